@@ -1,0 +1,82 @@
+// Package testcase is the case language: cases, flows and steps, read from files with their positions.
+package testcase
+
+import (
+	"time"
+
+	"sentinel/internal/tree"
+)
+
+// Case is one test case, with its flows and data rows resolved.
+type Case struct {
+	Name      string
+	File      string // as the user would type it from the working folder
+	Line      int
+	Priority  string
+	Tags      []string
+	Scenario  string
+	Covers    []string
+	Vars      *tree.Node // a map, or nil
+	Timeout   time.Duration
+	Locks     []string
+	Login     *Flow
+	Skip      string
+	Generated bool
+	Writes    bool
+	Overrides Overrides
+	Rows      []Row // empty without a data file
+	Setup     []Step
+	Steps     []Step
+	Cleanup   []Step
+}
+
+// Overrides are the settings of the environment that a case replaces. Zero values replace nothing.
+type Overrides struct {
+	Viewport Viewport
+	Locale   string
+	Timezone string
+	Headers  []Pair // values may hold templates
+	Proxy    string
+	CAFiles  []string // absolute paths of PEM files
+}
+
+// Viewport is a page's size in CSS pixels.
+type Viewport struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Row is one row of a data file.
+type Row struct {
+	Number int // from 1, among the data rows
+	Cells  map[string]string
+}
+
+// Flow is a list of shared steps. Every case that names it holds the same *Flow.
+type Flow struct {
+	Name  string
+	File  string
+	Vars  *tree.Node
+	Steps []Step
+}
+
+// Step is one step as written: its templates are expanded when it is bound.
+type Step struct {
+	Type    string     // the step's name in upper case
+	Args    *tree.Node // a map in the long form, without timeout and covers
+	Timeout time.Duration
+	Covers  []string
+	Flow    *Flow // what USE runs, or what AS_USER signs in with
+	Source  Source
+}
+
+// Source is where a step was written.
+type Source struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`         // in characters, from 1
+	Length int    `json:"length"`         // how many characters to underline
+	Text   string `json:"text,omitempty"` // the whole line
+	// Clause is the part of a sentence that the step came from.
+	Clause string `json:"clause,omitempty"`
+}
