@@ -20,10 +20,23 @@ type Position struct {
 	Column int
 }
 
-// Node is one value.
+// Style is how YAML spelled a node.
+type Style uint8
+
+// The styles. Nodes from JSON or from code are Quoted.
+const (
+	Quoted Style = iota
+	Plain        // a scalar without quotation marks
+	Block        // a scalar after | or >, or an indented list or map
+	Flow         // a list in [] or a map in {}
+)
+
+// Node is one value. A YAML alias shares its anchor's node, so a parsed tree is read and never changed.
 type Node struct {
 	Kind    Kind
+	Style   Style
 	Text    string // a scalar's spelling
+	Comment string // what follows a Plain scalar on its line, from the # on
 	Items   []*Node
 	Members []Member
 	Position
@@ -79,4 +92,24 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// IsScalar reports whether n is neither a list nor a map.
+func (n *Node) IsScalar() bool { return n.Kind != List && n.Kind != Map }
+
+// IsBlank reports whether nothing at all was written, as after "key:".
+func (n *Node) IsBlank() bool { return n.Kind == Null && n.Text == "" }
+
+// Walk visits n and everything below it, parents first. A nil node has nothing to visit.
+func (n *Node) Walk(visit func(*Node)) {
+	if n == nil {
+		return
+	}
+	visit(n)
+	for _, item := range n.Items {
+		item.Walk(visit)
+	}
+	for _, member := range n.Members {
+		member.Value.Walk(visit)
+	}
 }
