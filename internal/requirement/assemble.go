@@ -1,0 +1,188 @@
+package requirement
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sentinel/internal/sentence"
+)
+
+// section is a heading and what was found under it.
+type section struct {
+	tags
+	level, line int
+	parent      *section
+	items       []block
+	description []block // prose and table rows
+	hasChildren bool
+}
+
+// lineLevel is the level of a line that serves as a heading: below every real one.
+const lineLevel = 7
+
+type assembler struct {
+	everyLine    bool // prose counts as criteria
+	current      *section
+	sections     []*section
+	requirements []Requirement
+	ids          idSet // of requirements
+	criterionIDs idSet
+}
+
+func assemble(blocks []block, everyLine bool) []Requirement {
+	a := assembler{everyLine: everyLine, current: &section{}, ids: idSet{}, criterionIDs: idSet{}}
+	a.sections = []*section{a.current}
+	a.read(blocks)
+	for _, s := range a.sections {
+		a.finish(s)
+	}
+	slices.SortStableFunc(a.requirements, func(x, y Requirement) int { return x.Line - y.Line })
+	return a.requirements
+}
+
+func (a *assembler) read(blocks []block) {
+	for i, b := range blocks {
+		text := b.ownText()
+		switch priority := priorityIn(text); {
+		case isLabel(text) || !hasWords(text):
+			a.read(b.children)
+		case priority != "":
+			a.current.priority = priority
+			a.read(b.children)
+		case b.kind == heading:
+			a.open(readTitle(text), b.level, b.lines[0].Number)
+		case headsList(b, blocks[i+1:]):
+			a.open(readTitle(text), lineLevel, b.lines[0].Number)
+			a.read(b.children)
+		case b.kind == item:
+			a.current.items = append(a.current.items, b)
+		case a.hasOwnID(b):
+			a.addSingle(b)
+		case a.everyLine:
+			a.current.items = append(a.current.items, splitLines(b)...)
+		default:
+			a.current.description = append(a.current.description, b)
+		}
+	}
+}
+
+// headsList reports a line such as "AUTH-1 Sign in" that is a heading in all but its mark-up.
+func headsList(b block, following []block) bool {
+	if b.kind == tableRow || readTags(b.ownText()).id == "" {
+		return false
+	}
+	if b.kind == item {
+		return slices.ContainsFunc(b.children, func(child block) bool { return isLabel(child.ownText()) })
+	}
+	return len(following) > 0 && (following[0].kind == item || isLabel(following[0].ownText()) || priorityIn(following[0].ownText()) != "")
+}
+
+func (a *assembler) hasOwnID(b block) bool {
+	t := readTags(strings.TrimLeft(b.ownText(), "| "))
+	return t.id != "" && (t.certain || a.current.id == "")
+}
+
+// splitLines makes a block of each line of a paragraph.
+func splitLines(b block) []block {
+	blocks := make([]block, len(b.lines))
+	for i, line := range b.lines {
+		blocks[i] = block{kind: b.kind, lines: []Line{line}, markdown: b.markdown}
+	}
+	return blocks
+}
+
+// open starts a section. A heading with no ID below one that has an ID only groups that requirement's criteria.
+func (a *assembler) open(title tags, level, line int) {
+	for a.current.level >= level {
+		a.current = a.current.parent
+	}
+	parent := a.current
+	if title.id == "" && parent.id != "" && parent.level > 1 {
+		return
+	}
+	parent.hasChildren = true
+	title.priority = cmp.Or(title.priority, parent.priority)
+	a.current = &section{tags: title, level: level, line: line, parent: parent}
+	a.sections = append(a.sections, a.current)
+}
+
+// addSingle adds a line or a row that is a requirement and its only criterion at once.
+func (a *assembler) addSingle(b block) {
+	a.current.hasChildren = true
+	a.sections = append(a.sections, &section{tags: tags{priority: a.current.priority}, items: []block{b}})
+}
+
+func (a *assembler) finish(s *section) {
+	if s.parent == nil {
+		for _, b := range s.items {
+			c := criterionOf(b, s)
+			id := cmp.Or(c.ID, "R-"+fingerprint(c.Text))
+			c.ID = a.criterionIDs.claim(id)
+			a.requirements = append(a.requirements, Requirement{a.ids.claim(id), c.Text, c.Priority, c.Lines[0].Number, []Criterion{c}})
+		}
+		return
+	}
+	items := s.items
+	if len(items) == 0 && s.id != "" {
+		items = s.standIns()
+	}
+	if len(items) == 0 {
+		return
+	}
+	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Line: s.line}
+	for i, b := range items {
+		c := criterionOf(b, s)
+		switch {
+		case c.ID != "":
+		case s.id == "":
+			c.ID = r.ID + "." + fingerprint(c.Text)
+		default:
+			c.ID = r.ID + "." + strconv.Itoa(i+1)
+		}
+		c.ID = a.criterionIDs.claim(c.ID)
+		r.Criteria = append(r.Criteria, c)
+	}
+	a.requirements = append(a.requirements, r)
+}
+
+func (a *assembler) makeUpID(s *section) string {
+	if id := "R-" + fingerprint(s.text); a.ids[id] == 0 {
+		return id
+	}
+	return "R-" + fingerprint(s.parent.text+"/"+s.text)
+}
+
+// standIns gives criteria to a requirement that has no list: its table's rows, or else its prose, or else its title.
+func (s *section) standIns() []block {
+	rows := slices.DeleteFunc(slices.Clone(s.description), func(b block) bool { return b.kind != tableRow })
+	switch {
+	case len(rows) > 0:
+		return rows
+	case len(s.description) > 0:
+		return []block{{children: s.description}}
+	case s.hasChildren:
+		return nil
+	}
+	return []block{{kind: heading, lines: []Line{{s.line, 1, cmp.Or(s.text, s.id)}}}}
+}
+
+// criterionOf leaves the ID empty unless the block spells one.
+func criterionOf(b block, s *section) Criterion {
+	text := b.fullText()
+	if b.kind == tableRow {
+		text = strings.Trim(text, "| \t")
+	}
+	t := readTags(text)
+	if t.id != "" && !t.certain && s.id != "" && prefixOf(t.id) != prefixOf(s.id) || t.text == "" {
+		t = tags{text: text}
+		t.takePriority()
+	}
+	return Criterion{
+		ID:       t.id,
+		Text:     cmp.Or(t.text, text),
+		Priority: cmp.Or(t.priority, sentence.PriorityOf(t.text), s.priority),
+		Lines:    b.appendLines(nil),
+	}
+}

@@ -1,0 +1,140 @@
+package requirement
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+type blockKind uint8
+
+const (
+	prose blockKind = iota
+	heading
+	item
+	tableRow
+)
+
+// block is a piece of a document in any format.
+type block struct {
+	kind     blockKind
+	level    int // of a heading
+	lines    []Line
+	children []block // of an item
+	markdown bool
+}
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	itemMarker  = lazyRegexp(`^(?:[-*+]\s|[•·●▪◦①-⑳]|[(（]\d{1,3}[)）]|\d{1,3}[、)）．]|(\d{1,3}\.)(?:\D|$))`)
+	taskBox     = lazyRegexp(`^\[[ xX]\](?:\s|$)`)
+	hashHeading = lazyRegexp(`^(#{1,6})\s`)
+)
+
+// skip drops the first bytes of a line and the white space around what is left.
+func (l Line) skip(bytes int) Line {
+	rest := strings.TrimLeftFunc(l.Text[bytes:], unicode.IsSpace)
+	l.Column += utf8.RuneCountInString(l.Text[:len(l.Text)-len(rest)])
+	l.Text = strings.TrimRightFunc(rest, unicode.IsSpace)
+	return l
+}
+
+func (l Line) withoutTaskBox() Line { return l.skip(len(taskBox().FindString(l.Text))) }
+
+// cutMarker removes a bullet or a number such as 1、 or （1）.
+func (l Line) cutMarker() (Line, bool) {
+	found := itemMarker().FindStringSubmatchIndex(l.Text)
+	if found == nil {
+		return l, false
+	}
+	end := found[1]
+	if found[3] > 0 {
+		end = found[3]
+	}
+	return l.skip(end).withoutTaskBox(), true
+}
+
+func textBlocks(text string) []block {
+	var blocks []block
+	number := 0
+	for source := range strings.Lines(text) {
+		number++
+		line := Line{Number: number, Column: 1, Text: source}.skip(0)
+		b := block{kind: prose}
+		if found := hashHeading().FindStringSubmatch(line.Text); found != nil {
+			b.kind, b.level, line = heading, len(found[1]), line.skip(len(found[1]))
+		} else if rest, marked := line.cutMarker(); marked {
+			b.kind, line = item, rest
+		}
+		if hasWords(line.Text) {
+			b.lines = []Line{line}
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+func hasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// ownText joins a block's wrapped lines.
+func (b block) ownText() string {
+	var text strings.Builder
+	for _, line := range b.lines {
+		last, _ := utf8.DecodeLastRuneInString(text.String())
+		first, _ := utf8.DecodeRuneInString(line.Text)
+		if text.Len() > 0 && (!isWide(last) || !isWide(first)) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(line.Text)
+	}
+	if b.markdown {
+		return undecorate(text.String())
+	}
+	return text.String()
+}
+
+// isWide reports a character of a script that is wrapped without spaces.
+func isWide(r rune) bool { return r >= 0x2e80 || r == '“' || r == '”' }
+
+// fullText is an item followed by its sub-items as further clauses. After a colon they are a list.
+func (b block) fullText() string {
+	var text strings.Builder
+	text.WriteString(b.ownText())
+	narrow, wide := "; ", "；"
+	if endsWithColon(text.String()) {
+		narrow, wide = ", ", "，"
+	}
+	for _, child := range b.children {
+		last, _ := utf8.DecodeLastRuneInString(text.String())
+		switch {
+		case text.Len() == 0 || strings.ContainsRune("：，；。、", last):
+		case strings.ContainsRune(":,;.", last):
+			text.WriteByte(' ')
+		case isWide(last):
+			text.WriteString(wide)
+		default:
+			text.WriteString(narrow)
+		}
+		text.WriteString(child.fullText())
+	}
+	return text.String()
+}
+
+func endsWithColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+func (b block) appendLines(lines []Line) []Line {
+	lines = append(lines, b.lines...)
+	for _, child := range b.children {
+		lines = child.appendLines(lines)
+	}
+	return lines
+}

@@ -1,0 +1,165 @@
+package requirement
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"sentinel/internal/sentence"
+)
+
+var (
+	frontMatter = lazyRegexp(`\A(?:---[ \t]*\r?\n[\w"'#\p{Han}][^\n]*[:：](?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
+	tableRule   = lazyRegexp(`^[\s:|]*-[-\s:]*\|[-\s:|]*$`)
+	linkOnly    = lazyRegexp(`^\[[^\]]*\]\(#[^)]*\)$`)
+	loneTag     = lazyRegexp(`^</?\w+[^>]*>$`)
+	decoration  = lazyRegexp(`<!--.*?-->|\*\*([^*\s](?:.*?[^*\s])??)\*\*`)
+)
+
+// markdownReader takes the structure from goldmark and the text from the source,
+// so that nothing typed in a sentence is read as Markdown.
+type markdownReader struct {
+	source     string
+	lineStarts []int
+}
+
+func markdownBlocks(source string) []block {
+	if matter := frontMatter().FindString(source); matter != "" {
+		source = strings.Repeat("\n", strings.Count(matter, "\n")) + source[len(matter):]
+	}
+	r := markdownReader{source: source}
+	start := 0
+	for line := range strings.Lines(source) {
+		r.lineStarts = append(r.lineStarts, start)
+		start += len(line)
+	}
+	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	return r.appendChildren(nil, blocksOnly.Parse(text.NewReader([]byte(source))))
+}
+
+func (r *markdownReader) appendChildren(blocks []block, parent ast.Node) []block {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Heading:
+			blocks = appendHeading(blocks, node.Level, r.lines(node))
+		case *ast.ListItem:
+			blocks = r.appendItem(blocks, node)
+		case *ast.List, *ast.Blockquote:
+			blocks = r.appendChildren(blocks, node)
+		case *ast.FencedCodeBlock:
+			// A fence is an example, unless an item announces it, as in "with the body:".
+			if last := len(blocks) - 1; parent.Kind() == ast.KindListItem && last >= 0 && endsWithColon(blocks[last].ownText()) {
+				blocks[last].lines = append(blocks[last].lines, r.lines(node)...)
+			}
+		case *ast.HTMLBlock:
+			if node.HTMLBlockType >= ast.HTMLBlockType6 {
+				lines := slices.DeleteFunc(r.lines(node), func(l Line) bool { return loneTag().MatchString(l.Text) })
+				blocks = appendParagraph(blocks, lines)
+			}
+		default:
+			blocks = appendParagraph(blocks, r.lines(node))
+		}
+	}
+	return blocks
+}
+
+// appendHeading allows for numbered lines above a rule, which Markdown takes for an underlined heading.
+func appendHeading(blocks []block, level int, lines []Line) []block {
+	if len(lines) > 1 {
+		if _, marked := lines[len(lines)-1].cutMarker(); marked {
+			return appendParagraph(blocks, lines)
+		}
+	}
+	if len(lines) == 0 {
+		return blocks
+	}
+	return append(blocks, block{kind: heading, level: level, lines: lines, markdown: true})
+}
+
+func (r *markdownReader) appendItem(blocks []block, node *ast.ListItem) []block {
+	parts := r.appendChildren(nil, node)
+	if len(parts) == 0 {
+		return blocks
+	}
+	first := parts[0]
+	first.kind = item
+	first.lines[0] = first.lines[0].withoutTaskBox()
+	first.children = append(first.children, parts[1:]...)
+	if linkOnly().MatchString(first.lines[0].Text) { // a table of contents
+		return append(blocks, first.children...)
+	}
+	return append(blocks, first)
+}
+
+// appendParagraph finds in a paragraph what Markdown does not: tables, lists numbered like 1、 and lines that start with an ID.
+func appendParagraph(blocks []block, lines []Line) []block {
+	inTable, open := false, false
+	for i, line := range lines {
+		rest, marked := line.cutMarker()
+		b := block{kind: prose, lines: []Line{rest}, markdown: true}
+		switch {
+		case tableRule().MatchString(line.Text) || i+1 < len(lines) && tableRule().MatchString(lines[i+1].Text):
+			inTable = true
+			continue
+		case inTable:
+			b.kind, b.lines[0] = tableRow, line
+		case marked:
+			b.kind = item
+		case open && !standsAlone(b.ownText()):
+			last := &blocks[len(blocks)-1]
+			last.lines = append(last.lines, line)
+			continue
+		}
+		blocks, open = append(blocks, b), !isLabel(b.ownText())
+	}
+	return blocks
+}
+
+func (r *markdownReader) lines(node ast.Node) []Line {
+	var lines []Line
+	for i := range node.Lines().Len() {
+		segment := node.Lines().At(i)
+		index, exact := slices.BinarySearch(r.lineStarts, segment.Start)
+		if !exact {
+			index--
+		}
+		column := utf8.RuneCountInString(r.source[r.lineStarts[index]:segment.Start]) + 1
+		if line := (Line{index + 1, column, r.source[segment.Start:segment.Stop]}).skip(0); line.Text != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// undecorate removes comments and the stars of bold text, except inside quotations, JSON and masked numbers.
+func undecorate(text string) string {
+	if !strings.Contains(text, "**") && !strings.Contains(text, "<!--") {
+		return text
+	}
+	masked := []byte(text)
+	for _, span := range sentence.Literals(text) {
+		for i := span.Start; i < span.End; i++ {
+			if masked[i] == '*' || masked[i] == '<' {
+				masked[i] = '_'
+			}
+		}
+	}
+	var plain strings.Builder
+	done := 0
+	for _, found := range decoration().FindAllSubmatchIndex(masked, -1) {
+		bold := found[2] >= 0
+		if bold && found[0] > 0 && strings.ContainsRune("0123456789*/", rune(text[found[0]-1])) {
+			continue
+		}
+		plain.WriteString(text[done:found[0]])
+		if bold {
+			plain.WriteString(text[found[2]:found[3]])
+		}
+		done = found[1]
+	}
+	return strings.TrimSpace(plain.String() + text[done:])
+}
