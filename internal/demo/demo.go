@@ -1,0 +1,75 @@
+// Package demo is a small in-memory shop to try Sentinel on, with a sample project that tests it
+// and defects that can be switched on to watch that project fail.
+package demo
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+	"time"
+)
+
+// Password is the password of every account: customer, other-customer, staff and admin.
+const Password = "Trolley-7Qx-4821"
+
+const maxRequestBytes = 1 << 20
+
+//go:embed templates static project openapi.json
+var files embed.FS
+
+// Options says how the shop misbehaves. The zero value is a correct, fast shop.
+type Options struct {
+	Defects []string      // names from Defects
+	Latency time.Duration // added to every answer but those for static files
+}
+
+// shop holds the data and the rules that the pages and the API share.
+type shop struct {
+	rules    rules
+	sessions sessions
+	products table[product]
+	orders   table[order]
+}
+
+// New returns a freshly stocked shop: its pages, its API under /api and the API's description at /openapi.json.
+func New(options Options) (http.Handler, error) {
+	rules, err := rulesWith(options.Defects)
+	if err != nil {
+		return nil, err
+	}
+	s := &shop{rules: rules}
+	s.seed()
+
+	application := http.NewServeMux()
+	s.routePages(application)
+	s.routeAPI(application)
+
+	mux := http.NewServeMux()
+	mux.Handle("/", delayed(application, options.Latency))
+	mux.Handle("GET /static/", http.FileServerFS(files))
+	mux.Handle("GET /openapi.json", http.FileServerFS(files))
+	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, maxRequestBytes)), nil
+}
+
+// Project returns the sample project: two requirement documents and a cases folder.
+// Its cases read Password as {{secret:PASSWORD}}.
+func Project() fs.FS {
+	project, err := fs.Sub(files, "project")
+	if err != nil {
+		panic(err) // only a malformed folder name gets here
+	}
+	return project
+}
+
+func delayed(next http.Handler, latency time.Duration) http.Handler {
+	if latency <= 0 {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-time.After(latency):
+			next.ServeHTTP(w, r)
+		case <-r.Context().Done():
+		}
+	})
+}
