@@ -24,9 +24,9 @@ const (
 
 // Event is one line of events.jsonl. It reports facts; statuses of instances and runs are folded from them.
 type Event struct {
-	Seq      int       `json:"seq"`  // set by the writer, from 1
-	Prev     string    `json:"prev"` // set by the writer: the hash of the line before, or of the plan
-	At       time.Time `json:"at"`
+	Seq      int       `json:"seq,omitempty"`  // set by the writer, from 1
+	Prev     string    `json:"prev,omitempty"` // set by the writer: the hash of the line before, or of the plan
+	At       time.Time `json:"at"`             // the writer fills in a zero time
 	Kind     Kind      `json:"kind"`
 	Instance int       `json:"instance,omitempty"`
 	Attempt  int       `json:"attempt,omitempty"` // from 1
@@ -67,12 +67,23 @@ const (
 	StepCancelled Outcome = "CANCELLED"
 )
 
-// Evidence is a file in the run's folder.
+// Evidence is a file in the run's folder, or one line of a file that many events share.
 type Evidence struct {
 	Kind   string `json:"kind"` // screenshot, exchange, console or network
 	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty"` // from 1; zero for a whole file
+	Offset int64  `json:"offset,omitempty"`
+	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
 }
+
+// The kinds of evidence.
+const (
+	ScreenshotEvidence = "screenshot"
+	ExchangeEvidence   = "exchange"
+	ConsoleEvidence    = "console"
+	NetworkEvidence    = "network"
+)
 
 // Attachment is evidence on its way to the writer, still unmasked but for a screenshot. Exactly one field is set.
 type Attachment struct {

@@ -18,8 +18,10 @@ type Plan struct {
 	Version   string    `json:"sentinel_version"`
 	CreatedAt time.Time `json:"created_at"`
 	Seed      uint64    `json:"seed"`
-	Settings  Settings  `json:"settings"`
-	Cases     []Case    `json:"cases"`
+	// Folder is set by the writer: where the run was written, from the working folder if it lies below that.
+	Folder   string   `json:"folder,omitempty"`
+	Settings Settings `json:"settings"`
+	Cases    []Case   `json:"cases"` // last, so that each can have a line of plan.json
 }
 
 // Settings are those that bear on a verdict or on reading it.
@@ -89,4 +91,20 @@ type Step struct {
 	Depth   int             `json:"depth,omitempty"` // how many flows deep it lies
 	Covers  []string        `json:"covers,omitempty"`
 	Source  testcase.Source `json:"source,omitzero"`
+	// Underline is set by the writer when masking has moved the step within Source.Text.
+	Underline Span `json:"underline,omitzero"`
+}
+
+// Span is a stretch of a line, in characters from 1.
+type Span struct {
+	Column int `json:"column"`
+	Length int `json:"length"`
+}
+
+// Span says where the step lies in Source.Text.
+func (s *Step) Span() Span {
+	if s.Underline != (Span{}) {
+		return s.Underline
+	}
+	return Span{Column: s.Source.Column, Length: s.Source.Length}
 }
