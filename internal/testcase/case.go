@@ -42,8 +42,8 @@ type Overrides struct {
 
 // Viewport is a page's size in CSS pixels.
 type Viewport struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
+	Width  int `json:"width" arg:"width,required" min:"1" max:"16384" doc:"In CSS pixels."`
+	Height int `json:"height" arg:"height,required" min:"1" max:"16384" doc:"In CSS pixels."`
 }
 
 // Row is one row of a data file.
@@ -66,7 +66,9 @@ type Step struct {
 	Args    *tree.Node // a map in the long form, without timeout and covers
 	Timeout time.Duration
 	Covers  []string
-	Flow    *Flow // what USE runs, or what AS_USER signs in with
+	Flow    *Flow  // what USE runs, or what AS_USER signs in with
+	Until   []Step // an API_REQUEST's until, which Args holds too
+	Dir     string // the absolute folder of the file that it was written in; the working folder if empty
 	Source  Source
 }
 
@@ -76,7 +78,7 @@ type Source struct {
 	Line   int    `json:"line"`
 	Column int    `json:"column"`         // in characters, from 1
 	Length int    `json:"length"`         // how many characters to underline
-	Text   string `json:"text,omitempty"` // the whole line
+	Text   string `json:"text,omitempty"` // the whole line, unless it is very long
 	// Clause is the part of a sentence that the step came from.
 	Clause string `json:"clause,omitempty"`
 }

@@ -1,0 +1,61 @@
+package datafile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func (t *table) readWorkbook(data []byte, options Options) (err error) {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit:    options.UnpackedBytes,
+		UnzipXMLSizeLimit: options.UnpackedBytes, // keeps the sheets out of temporary files
+		// How a plain date cell looks depends on the reader's system, so there is no one way in which it is shown.
+		ShortDatePattern: "yyyy-mm-dd",
+	})
+	if err != nil {
+		if strings.Contains(err.Error(), "unzip size exceeds") { // the library has no error value for it
+			return fmt.Errorf("it unpacks to more than %d bytes (the setting limits.unpacked)", options.UnpackedBytes)
+		}
+		return fmt.Errorf("it is not a readable .xlsx workbook (%w); save it again as .xlsx, with no password", err)
+	}
+	defer func() { err = errors.Join(err, book.Close()) }()
+	sheet, err := chooseSheet(book, options.Sheet)
+	if err != nil {
+		return err
+	}
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for line := 1; rows.Next(); line++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return faultAt(line, "this row cannot be read: %v", err)
+		}
+		if err := t.add(line, cells); err != nil {
+			return err
+		}
+	}
+	return rows.Error()
+}
+
+func chooseSheet(book *excelize.File, wanted string) (string, error) {
+	sheets := book.GetSheetList()
+	index := slices.IndexFunc(sheets, func(name string) bool {
+		if wanted != "" {
+			return strings.EqualFold(name, wanted)
+		}
+		visible, _ := book.GetSheetVisible(name)
+		return visible
+	})
+	if index < 0 {
+		return "", fmt.Errorf("it has no sheet %q; its sheets are %q", wanted, sheets)
+	}
+	return sheets[index], nil
+}

@@ -1,0 +1,170 @@
+// Package load turns the paths on a command line into cases, with their flows and data rows resolved.
+package load
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"sentinel/internal/datafile"
+	"sentinel/internal/testcase"
+	"sentinel/internal/textfile"
+	"sentinel/internal/tree"
+)
+
+// Limits bound the input. Zero is the default.
+type Limits struct {
+	CaseFileBytes int64 // limits.case_file: a case, flow or schema file; 10 MB
+	DocumentBytes int64 // limits.document: a requirement document or a data file; 64 MB
+	UnpackedBytes int64 // limits.unpacked: what a workbook unpacks to; 512 MB
+	Depth         int   // limits.depth: levels of lists and maps, and of flows; 100
+	Nodes         int   // limits.nodes: a case file with its aliases and flows expanded; 1,000,000
+	DataRows      int   // limits.data_rows: 100,000
+}
+
+// Options are the settings that bear on reading files.
+type Options struct {
+	Encoding string
+	Limits   Limits
+	Root     string // the project's folder, where flows are also looked for; may be empty
+}
+
+type loader struct {
+	options   testcase.FileOptions
+	data      datafile.Options
+	folders   []string // absolute: the named ones and the root
+	workDir   string
+	problems  testcase.Problems
+	flowFiles map[string]*flowFile // by absolute path
+	listings  map[listing][]string
+	sizes     map[*testcase.Flow]int
+	using     []*testcase.Flow // the flows that are being linked, outermost first
+	tables    map[testcase.DataFile][]testcase.Row
+}
+
+// Cases loads case files, folders of them and requirement documents, in the order given.
+// Its error is testcase.Problems, and holds the faults of every file. Finding no case is not an error.
+func Cases(paths []string, options Options) ([]*testcase.Case, error) {
+	l, err := newLoader(options)
+	if err != nil {
+		return nil, testcase.Problems{{Source: testcase.Source{File: "."}, Message: err.Error()}}
+	}
+	inputs := l.gather(paths)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, in := range inputs {
+		group.Go(func() error { l.parse(in); return nil })
+	}
+	_ = group.Wait() // faults are kept as problems
+
+	var cases []*testcase.Case
+	for _, in := range inputs {
+		l.problems = append(l.problems, in.file.Problems...)
+		room := l.options.Limits.Nodes
+		for _, draft := range in.drafts {
+			l.linkCase(draft, in.file.Dir, &room)
+			draft.Rows = l.rows(draft, in.file.Dir)
+			cases = append(cases, draft.Case)
+		}
+		if in.kind == flowKind {
+			l.checkFlowFile(realPath(in.path))
+		}
+	}
+	if len(l.problems) > 0 {
+		return nil, l.problems.Sorted()
+	}
+	return cases, nil
+}
+
+func newLoader(options Options) (*loader, error) {
+	limits := options.Limits
+	workDir, err := filepath.Abs(".")
+	l := &loader{
+		options: testcase.FileOptions{
+			Encoding: options.Encoding,
+			Bytes:    limits.CaseFileBytes,
+			Limits:   tree.Limits{Depth: limits.Depth, Nodes: limits.Nodes}.OrDefault(),
+		},
+		data: datafile.Options{
+			Size:          textfile.Limit{Bytes: cmp.Or(limits.DocumentBytes, 64<<20), Setting: "limits.document"},
+			UnpackedBytes: cmp.Or(limits.UnpackedBytes, 512<<20),
+			Rows:          cmp.Or(limits.DataRows, 100_000),
+		},
+		workDir:   workDir,
+		flowFiles: map[string]*flowFile{},
+		listings:  map[listing][]string{},
+		sizes:     map[*testcase.Flow]int{},
+		tables:    map[testcase.DataFile][]testcase.Row{},
+	}
+	if options.Root != "" {
+		l.folders = []string{l.absolute(options.Root)}
+	}
+	return l, err
+}
+
+// parse runs beside other calls, so it changes nothing but its input.
+func (l *loader) parse(in *input) {
+	var readable bool
+	switch in.kind {
+	case caseKind:
+		if in.file, readable = l.open(in.name, l.options.SizeLimit()); readable {
+			in.drafts = in.file.Cases()
+		}
+	case markdownKind, textKind:
+		if in.file, readable = l.open(in.name, l.data.Size); readable {
+			in.drafts = criteria(in.file, in.kind)
+		}
+	default:
+		in.file = &testcase.File{}
+	}
+}
+
+func (l *loader) open(name string, limit textfile.Limit) (file *testcase.File, readable bool) {
+	text, err := textfile.ReadText(name, limit, l.options.Encoding)
+	file = testcase.NewFile(name, filepath.Dir(l.absolute(name)), text, l.options)
+	if err != nil {
+		file.Problems = append(file.Problems, unreadable(name, err))
+	}
+	return file, err == nil
+}
+
+func unreadable(name string, err error) testcase.Problem {
+	if fault, ok := errors.AsType[*textfile.Error](err); ok {
+		return testcase.Problem{Source: testcase.Source{File: name, Line: fault.Line}, Message: fault.Message}
+	}
+	return testcase.Problem{Source: testcase.Source{File: name}, Message: "cannot be read: " + textfile.Cause(err).Error()}
+}
+
+func (l *loader) report(source testcase.Source, message string) {
+	l.problems = append(l.problems, testcase.Problem{Source: source, Message: message})
+}
+
+// rows reads a data file once, however many cases share it.
+func (l *loader) rows(draft testcase.Draft, dir string) []testcase.Row {
+	data := draft.Data
+	if data.File == "" {
+		return nil
+	}
+	data.File = testcase.Resolve(dir, data.File)
+	if rows, read := l.tables[data]; read {
+		return slices.Clip(rows)
+	}
+	options := l.data
+	options.Encoding, options.Sheet = cmp.Or(data.Encoding, l.options.Encoding), data.Sheet
+	table, err := datafile.Read(data.File, options)
+	if _, inRow := errors.AsType[*textfile.Error](err); inRow {
+		l.problems = append(l.problems, unreadable(l.shown(data.File), err))
+	} else if err != nil {
+		l.report(draft.DataSource, "the data file "+l.shown(data.File)+" cannot be used: "+err.Error())
+	}
+	rows := make([]testcase.Row, len(table))
+	for i, cells := range table {
+		rows[i] = testcase.Row{Number: i + 1, Cells: cells}
+	}
+	l.tables[data] = rows
+	return rows
+}

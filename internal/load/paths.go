@@ -1,0 +1,142 @@
+package load
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sentinel/internal/testcase"
+)
+
+type fileKind int
+
+const (
+	otherKind fileKind = iota
+	caseKind
+	flowKind
+	markdownKind
+	textKind
+)
+
+func kindOf(name string) fileKind {
+	name = strings.ToLower(name)
+	extension := filepath.Ext(name)
+	switch extension {
+	case ".md", ".markdown":
+		return markdownKind
+	case ".txt":
+		return textKind
+	case ".yaml", ".yml", ".json":
+		switch filepath.Ext(strings.TrimSuffix(name, extension)) {
+		case ".case":
+			return caseKind
+		case ".flow":
+			return flowKind
+		}
+	}
+	return otherKind
+}
+
+// input is one file to load.
+type input struct {
+	name   string // as the user would type it
+	path   string // absolute
+	kind   fileKind
+	file   *testcase.File
+	drafts []testcase.Draft
+}
+
+// gather lists each file once, however it was named.
+func (l *loader) gather(paths []string) []*input {
+	var inputs []*input
+	seen, realDirs := map[string]bool{}, map[string]string{}
+	add := func(name string, kind fileKind) {
+		path := l.absolute(name)
+		dir := filepath.Dir(path)
+		if realDirs[dir] == "" {
+			realDirs[dir] = realPath(dir)
+		}
+		if key := filepath.Join(realDirs[dir], filepath.Base(path)); !seen[key] {
+			seen[key] = true
+			inputs = append(inputs, &input{name: name, path: path, kind: kind})
+		}
+	}
+	for _, name := range paths {
+		info, err := os.Stat(name)
+		switch name = filepath.Clean(name); {
+		case err != nil:
+			l.problems = append(l.problems, unreadable(name, err))
+		case info.IsDir():
+			l.folders = append(l.folders, l.absolute(name))
+			l.problems = append(l.problems, walk(name, true, add)...)
+		case kindOf(name) == otherKind:
+			l.report(testcase.Source{File: name}, "this is neither a case file (*.case.yaml, *.case.yml, *.case.json) nor a requirement document (.md, .markdown, .txt)")
+		default:
+			add(name, kindOf(name))
+		}
+	}
+	return inputs
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// walk visits a folder's case and flow files in the order of their names. It follows links to folders, each once.
+func walk(root string, deep bool, visit func(name string, kind fileKind)) (problems testcase.Problems) {
+	var entered []string
+	var enter func(dir string)
+	enter = func(dir string) {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			problems = append(problems, unreadable(dir, err))
+		}
+		for _, entry := range entries {
+			name := filepath.Join(dir, entry.Name())
+			switch kind := kindOf(name); {
+			case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+			case !entry.IsDir() && (kind == caseKind || kind == flowKind):
+				visit(name, kind)
+			case deep && entry.IsDir():
+				enter(name)
+			case deep && entry.Type()&fs.ModeSymlink != 0 && leadsElsewhere(name, root, entered):
+				entered = append(entered, name)
+				enter(name)
+			}
+		}
+	}
+	enter(root)
+	return problems
+}
+
+// leadsElsewhere reports whether a link names a folder that neither holds nor is one that is being walked.
+func leadsElsewhere(link, root string, entered []string) bool {
+	resolve := func(name string) string {
+		path, _ := filepath.Abs(name)
+		return strings.TrimSuffix(realPath(path), string(filepath.Separator)) + string(filepath.Separator)
+	}
+	info, err := os.Stat(link)
+	return err == nil && info.IsDir() && !slices.ContainsFunc(append([]string{root}, entered...), func(walked string) bool {
+		return strings.HasPrefix(resolve(walked), resolve(link)) || strings.HasPrefix(resolve(link), resolve(walked))
+	})
+}
+
+func (l *loader) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(l.workDir, name)
+}
+
+// shown spells an absolute path from the working folder, if it lies below it.
+func (l *loader) shown(path string) string {
+	if relative, err := filepath.Rel(l.workDir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
