@@ -3,7 +3,9 @@
 package sentence
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"sentinel/internal/tree"
 )
@@ -22,13 +24,23 @@ type Sentence struct {
 }
 
 // Compile never fails. Text with no words gives no clauses.
+// Clauses are in the order of the text, but for a UI_DIALOG, which goes before the action that it answers.
 func Compile(text string) Sentence {
 	priority, tokens := takePriority(tokenize(text))
-	if len(tokens) == 0 {
+	if !slices.ContainsFunc(tokens, saysSomething) {
 		return Sentence{Priority: priority}
 	}
-	start, end := tokens[0].start, tokens[len(tokens)-1].end
-	return Sentence{priority, []Clause{{"MANUAL_CHECK", tree.NewMap().Set("message", tree.NewString(text[start:end])), start, end}}}
+	loadGrammar().markPhrases(tokens)
+	s := splitter{matcher: matcher{text: text, tokens: tokens}, readings: map[int]*match{}}
+	s.split()
+	if len(s.steps) == 0 { // only words such as "and then"
+		s.steps = []step{manual(text, tokens[0].start, tokens[len(tokens)-1].end)}
+	}
+	return Sentence{priority, resolve(text, s.steps)}
+}
+
+func saysSomething(t token) bool {
+	return t.kind&kindBreak == 0 && strings.ContainsFunc(t.text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
 // takePriority removes a priority from either end. At the end it must follow

@@ -1,0 +1,155 @@
+package sentence
+
+import "slices"
+
+// splitter cuts a sentence into clauses. A clause ends at punctuation or a joining
+// word only if the grammar agrees: "and" may be in a list, and a comma in a request.
+type splitter struct {
+	matcher
+	readings map[int]*match // by first token; nil where nothing is understood
+	steps    []step
+	previous int // where the steps of the latest clause begin
+}
+
+const kindBreak = kindComma | kindStop
+
+func (s *splitter) isBreak(at int) bool {
+	return at == len(s.tokens) || s.tokens[at].kind&kindBreak != 0
+}
+
+func (s *splitter) isJoiner(at int) bool {
+	return at < len(s.tokens) && s.tokens[at].marks&joiner != 0 && !s.tokens[at].inside
+}
+
+func (s *splitter) skipBreaks(at int) int {
+	for at < len(s.tokens) && s.isBreak(at) {
+		at++
+	}
+	return at
+}
+
+// skipGlue passes everything that only links clauses.
+func (s *splitter) skipGlue(at int) int {
+	for at < len(s.tokens) && (s.isBreak(at) || s.tokens[at].marks&joiner != 0) {
+		at++
+	}
+	return at
+}
+
+// reading returns the clause that starts at a token, or nil.
+func (s *splitter) reading(at int) *match {
+	best, known := s.readings[at]
+	if known || at == len(s.tokens) {
+		return best
+	}
+	matches, bestRank := s.matchesAt(at), 0
+	for i := range matches {
+		if rank := s.rank(&matches[i]); rank > bestRank {
+			best, bestRank = &matches[i], rank
+		}
+		if bestRank == endsCleanly {
+			break
+		}
+	}
+	s.readings[at] = best
+	return best
+}
+
+// How a clause can end, from worst to best.
+const (
+	endsMidway = iota
+	endsBeforeUnknown
+	endsWithoutJoiner
+	endsCleanly
+)
+
+func (s *splitter) rank(m *match) int {
+	if !s.isBreak(m.end) && !s.isJoiner(m.end) {
+		// An action may run straight into the next clause: "GET /x returns 404".
+		if isAssertion(m.steps[0].Type) {
+			return endsMidway
+		}
+		if next := s.reading(m.end); next != nil && !(m.bare && !isAssertion(next.steps[0].Type)) && s.tokens[m.end].marks&(reserved|negation) != 0 {
+			return endsWithoutJoiner
+		}
+		return endsMidway
+	}
+	rest := s.skipGlue(m.end)
+	if rest == len(s.tokens) || s.reading(s.skipBreaks(m.end)) != nil {
+		return endsCleanly
+	}
+	if s.isBreak(m.end) {
+		return endsBeforeUnknown
+	}
+	// What follows the joiner may belong to this clause: click Save and close, click "A" and "B" together.
+	if t := &s.tokens[rest]; t.kind == kindQuoted || m.bare && t.kind == kindWord && t.marks&reserved == 0 {
+		return endsMidway
+	}
+	return endsBeforeUnknown
+}
+
+func (s *splitter) split() {
+	for at := s.skipBreaks(0); at < len(s.tokens); at = s.skipBreaks(at) {
+		m := s.reading(at)
+		if m == nil {
+			at = s.giveUp(at)
+			continue
+		}
+		s.previous = len(s.steps)
+		for _, found := range m.steps {
+			found.Start, found.End = s.tokens[m.start].start, s.tokens[m.end-1].end
+			s.steps = append(s.steps, found)
+		}
+		at = m.end
+	}
+}
+
+// giveUp makes a manual check of the clause at a token and of what depends on it, and returns where to go on.
+func (s *splitter) giveUp(at int) int {
+	from := s.skipGlue(at)
+	end := from
+	for !s.isBreak(end) {
+		end++
+	}
+	clause := s.tokens[from:end]
+	if len(clause) == 0 {
+		return end
+	}
+	qualifies := clause[0].marks&qualifier != 0 || clause[0].kind == kindAside
+	switch {
+	case anyMarked(clause, condition) || clause[0].marks&opener != 0:
+		// With nothing after it to govern, it can only be about what came before.
+		qualifies = qualifies || s.skipBreaks(end) == len(s.tokens) && !hasConsequence(clause)
+		for end = len(s.tokens); s.isBreak(end - 1); {
+			end--
+		}
+	case !anyMarked(clause, negation|qualifier):
+		end = s.nextUnderstood(from, end)
+	}
+	start := s.tokens[from].start
+	if n := len(s.steps); n > 0 && (qualifies || s.steps[n-1].Type == manualCheck && at > 0 && s.tokens[at-1].kind == kindComma) {
+		start, s.steps = s.steps[s.previous].Start, s.steps[:s.previous]
+	}
+	s.previous = len(s.steps)
+	s.steps = append(s.steps, manual(s.text, start, s.tokens[end-1].end))
+	return end
+}
+
+// hasConsequence reports a condition that says in the same breath what to do.
+func hasConsequence(clause []token) bool {
+	return anyMarked(clause[1:], consequence) && slices.ContainsFunc(clause, func(t token) bool { return t.kind == kindQuoted })
+}
+
+// nextUnderstood finds the first joiner before end after which the sentence makes sense again.
+func (s *splitter) nextUnderstood(from, end int) int {
+	for at := from + 1; at < end; at++ {
+		if !s.isJoiner(at) {
+			continue
+		}
+		// In `the banner and "A" are shown`, "A" does not start a clause.
+		if m := s.reading(at); m != nil && s.tokens[m.start].kind != kindQuoted {
+			return at
+		}
+	}
+	return end
+}
