@@ -35,7 +35,10 @@ func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 func (s *scrubber) text(text string) string { return valid(s.masker.Text(text)) }
 func (s *scrubber) url(text string) string  { return valid(s.masker.URL(text)) }
 
-func (s *scrubber) prose(text string) string { return excerpt(s.text(text), 0, textBytes) }
+// prose masks a message as a body is masked, since it may quote a response or an address.
+func (s *scrubber) prose(text string) string {
+	return excerpt(valid(s.masker.Body(text)), 0, textBytes)
+}
 
 func instant(at time.Time) time.Time { return at.UTC().Truncate(time.Microsecond) }
 
@@ -233,8 +236,7 @@ func (s *scrubber) headers(headers map[string][]string) map[string][]string {
 }
 
 func (s *scrubber) console(entry ConsoleEntry) ConsoleEntry {
-	// Pages log whole objects, so a message is masked as a body is.
-	entry.At, entry.Text, entry.URL = instant(entry.At), excerpt(s.masker.Body(entry.Text), 0, textBytes), s.url(entry.URL)
+	entry.At, entry.Text, entry.URL = instant(entry.At), s.prose(entry.Text), s.url(entry.URL)
 	return entry
 }
 

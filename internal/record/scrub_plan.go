@@ -40,9 +40,12 @@ func (s *scrubber) caseValues(c Case, everywhere *literals) Case {
 	args := func(step Step) Step {
 		l.hidden = nil
 		step.Args = l.args(step.Type, plain(step.Args))
-		if len(l.hidden) > 0 {
-			line := sourceLine{step.Source.File, step.Source.Line}
-			s.typed[line] = append(s.typed[line], l.hidden...)
+		line := sourceLine{step.Source.File, step.Source.Line}
+		for _, value := range l.hidden {
+			s.masker.Learn(value) // a page or a response may repeat it
+			if len(step.Source.Text) <= sourceBytes && !slices.Contains(s.typed[line], value) {
+				s.typed[line] = append(s.typed[line], value)
+			}
 		}
 		return step
 	}
@@ -67,7 +70,7 @@ func (s *scrubber) caseSources(c *Case) {
 			clause := step.Source.Clause
 			s.source(step, s.typed[sourceLine{step.Source.File, step.Source.Line}])
 			// A criterion's name may quote its sentence.
-			if clause != step.Source.Clause {
+			if step.Source.Clause != clause && step.Source.Clause != "" {
 				c.Name = strings.ReplaceAll(c.Name, clause, step.Source.Clause)
 			}
 		}
@@ -88,10 +91,14 @@ func (s *scrubber) source(step *Step, typed []string) {
 	source := &step.Source
 	step.Covers, source.File = mapped(step.Covers, s.text), valid(source.File)
 	mask := func(text string) string { return s.text(replaceAll(text, typed)) }
-	source.Clause = mask(source.Clause)
 	line := source.Text
+	if len(line) > sourceBytes {
+		source.Text, source.Clause = "", ""
+		return
+	}
+	source.Clause = mask(source.Clause)
 	// With an escape in the line, a sensitive value may be there in a spelling that would not be found.
-	if len(line) > sourceBytes || len(typed) > 0 && (strings.Contains(line, `\`) || strings.Contains(line, "''")) {
+	if len(typed) > 0 && (strings.Contains(line, `\`) || strings.Contains(line, "''")) {
 		source.Text = ""
 		return
 	}

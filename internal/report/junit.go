@@ -39,7 +39,7 @@ type (
 		Time      junitSeconds  `xml:"time,attr"`
 		Failure   *junitProblem `xml:"failure"`
 		Error     *junitProblem `xml:"error"`
-		Skipped   *junitText    `xml:"skipped"`
+		Skipped   *junitProblem `xml:"skipped"`
 		Output    *junitText    `xml:"system-out"`
 	}
 	junitProblem struct {
@@ -119,7 +119,7 @@ func junitCaseOf(layout textLayout, result *record.CaseResult) junitCase {
 	c := junitCase{Name: inert(words{}.title(result.Name, result.Row)), Time: junitSeconds(result.DurationMS)}
 	switch {
 	case result.Status == record.Skipped:
-		c.Skipped = &junitText{quoted(inert(result.Skip))}
+		c.Skipped = &junitProblem{Type: string(result.Status), Message: inert(result.Skip)}
 	case result.Failure != nil:
 		problem := &junitProblem{Type: inert(string(result.Failure.Class)), Message: inert(result.Failure.In(layout.code))}
 		problem.Text = quoted(layout.failure(result, &result.AttemptResult, nil))
