@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 
@@ -76,8 +77,10 @@ func (w words) describe(step *record.Step) string {
 	for _, phrase := range phrases()[step.Type] {
 		pattern := phrase.In(w.code)
 		if name, _, conditional := strings.Cut(phrase.EN, "=false "); conditional {
-			if args[name] != false && args[name] != "false" {
+			if value := match.AsText(args[name]); value == "null" || value == "true" {
 				continue
+			} else if value != "false" {
+				break // a template, which could mean either
 			}
 			pattern = strings.TrimPrefix(pattern, name+"=false ")
 		}
@@ -89,6 +92,21 @@ func (w words) describe(step *record.Step) string {
 		return step.Type
 	}
 	return step.Type + " " + match.Show(args)
+}
+
+// describeTaken is describe with the expected values that the step's templates stood for, where they are known.
+func (w words) describeTaken(step *record.StepResult) string {
+	written, _ := step.Step.Args.(map[string]any)
+	if step.Expected == nil || step.Event.Altered {
+		return w.describe(step.Step)
+	}
+	args := maps.Clone(written)
+	for name, operand := range step.Expected {
+		if _, ok := args[name]; ok {
+			args[name] = operand
+		}
+	}
+	return w.describe(&record.Step{Type: step.Type, Args: args})
 }
 
 func (w words) fill(pattern string, args map[string]any) (string, bool) {
@@ -186,7 +204,7 @@ func (w words) target(value any) string {
 		}
 	}
 	if nth, ok := target["nth"]; ok {
-		text = w.f("%s no. %v", "第 %[2]v 个%[1]s", text, nth)
+		text = w.f("%s (no. %v)", "%s（第 %v 个）", text, nth)
 	}
 	return text
 }

@@ -121,7 +121,7 @@ func (p *page) step(result *record.CaseResult, step *record.StepResult, culprit 
 	if phase := p.phase(step.Phase); phase != "" {
 		p.put(`<span class="tag">$</span> `, phase)
 	}
-	p.put("$", p.describe(step.Step))
+	p.put("$", p.describeTaken(step))
 	if event := step.Event; event == nil {
 		p.put(`</div><span class="time">$</span>`+"\n", p.status(step.Status))
 		return

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"sentinel/internal/record"
 )
@@ -35,9 +36,9 @@ func (t *Terminal) Summary(run *record.Run) {
 		gap = ""
 		return line
 	})
-	fmt.Fprintf(&t.pending, "\n%s\n%s %s\n%s %s\n", t.paint.status(results.Status, t.verdict(results)),
-		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f("(%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)),
-		t.paint.dim(t.t("Report:", "报告：")), inert(path.Join(layout.dir, record.ReportFile)))
+	fmt.Fprintf(&t.pending, "\n%s\n%s%s\n%s%s\n", t.paint.status(results.Status, t.verdict(results)),
+		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f(" (%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)),
+		t.paint.dim(t.t("Report: ", "报告：")), inert(path.Join(layout.dir, record.ReportFile)))
 	t.flush(nil)
 }
 
@@ -97,5 +98,5 @@ func (w words) remark(result *record.CaseResult) string {
 	if warning := w.cleanup(&result.AttemptResult); warning != "" {
 		parts = append(parts, w.f("cleanup %s", "清理%s", warning))
 	}
-	return w.list(parts...)
+	return strings.Join(parts, w.t("; ", "；"))
 }

@@ -126,7 +126,7 @@ func (t *Terminal) finished(result *record.CaseResult, total int) {
 	}
 	for i := range result.Steps {
 		step := &result.Steps[i]
-		fmt.Fprintf(&t.pending, "    %s %s\n", t.paint.status(step.Status, mark(step.Status)), inert(t.describe(step.Step)))
+		fmt.Fprintf(&t.pending, "    %s %s\n", t.paint.status(step.Status, mark(step.Status)), inert(t.describeTaken(step)))
 	}
 }
 
@@ -135,7 +135,11 @@ func sharedCause(result *record.CaseResult) string {
 	if result.Status != record.Blocked || result.Failure == nil {
 		return ""
 	}
-	return string(result.Failure.Class) + "/" + result.Failure.Code + " " + result.Failure.Full.Summary.EN
+	cause := result.Failure.Code + " " + result.Failure.Message
+	if step := result.Culprit; step != nil { // the same words from two different steps may have two causes
+		cause += " " + place(step.Step.Source.File, step.Step.Source.Line, step.Step.Source.Column)
+	}
+	return cause
 }
 
 func (t *Terminal) redraw() {

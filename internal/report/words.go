@@ -143,10 +143,18 @@ func (w words) phase(phase record.Phase) string {
 
 // cleanup warns of a cleanup that may have left something behind.
 func (w words) cleanup(attempt *record.AttemptResult) string {
+	acted, cause := false, ""
+	for i := range attempt.Steps {
+		step := &attempt.Steps[i]
+		acted = acted || step.Phase != record.PhaseLogin && step.Status != record.NotRun
+		if step.Phase == record.PhaseCleanup && step.Failure != nil && cause == "" {
+			cause = w.t(": ", "：") + step.Failure.Full.Summary.In(w.code)
+		}
+	}
 	switch {
 	case attempt.Cleanup == record.CleanupFailed:
-		return w.t("did not succeed, so test data may be left behind", "未能完成，可能留下了测试数据")
-	case attempt.Cleanup == record.CleanupNotRun && len(attempt.Steps) > 0 && attempt.Steps[0].Status != record.NotRun:
+		return w.t("did not succeed, so test data may be left behind", "未能完成，可能留下了测试数据") + cause
+	case attempt.Cleanup == record.CleanupNotRun && acted:
 		return w.t("was not run, so test data may be left behind", "没有执行，可能留下了测试数据")
 	default:
 		return ""
