@@ -46,7 +46,7 @@ func New(options Options) (http.Handler, error) {
 
 	mux := http.NewServeMux()
 	mux.Handle("/", delayed(application, options.Latency))
-	mux.Handle("GET /static/", http.FileServerFS(files))
+	mux.HandleFunc("GET /static/", serveStatic)
 	mux.Handle("GET /openapi.json", http.FileServerFS(files))
 	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, maxRequestBytes)), nil
 }
@@ -59,6 +59,11 @@ func Project() fs.FS {
 		panic(err) // only a malformed folder name gets here
 	}
 	return project
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "max-age=300")
+	http.FileServerFS(files).ServeHTTP(w, r)
 }
 
 func delayed(next http.Handler, latency time.Duration) http.Handler {

@@ -34,7 +34,7 @@ func (s *shop) routePages(mux *http.ServeMux) {
 
 	route("GET /cart", visitor, func(v *visit) error { return s.showCart(v, nil) })
 	route("POST /cart/{id}/add", visitor, s.addToCart)
-	route("POST /cart/{id}/quantity", visitor, s.changeQuantity)
+	route("POST /cart", visitor, s.changeQuantity)
 	route("POST /cart/{id}/remove", visitor, s.removeFromCart)
 	route("GET /checkout", customer, func(v *visit) error { return s.showCheckout(v, nil) })
 	route("POST /checkout", customer, s.submitCheckout)

@@ -76,7 +76,7 @@ func (s *shop) addToCart(v *visit) error {
 
 func (s *shop) changeQuantity(v *visit) error {
 	c, quantity := s.cartOf(v), number(v.field("quantity"))
-	i := c.index(v.id())
+	i := c.index(number(v.field("product")))
 	if i < 0 {
 		return errNotFound
 	}

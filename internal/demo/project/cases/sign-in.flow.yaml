@@ -1,3 +1,4 @@
+# Shared steps. `login: sign-in` runs them once a run; USE runs them in place, with other variables if it likes.
 name: sign-in
 vars: {username: customer}
 steps:
@@ -5,4 +6,4 @@ steps:
   - UI_FILL: {target: Username, value: "{{username}}"}
   - UI_FILL: {target: Password, value: "{{secret:PASSWORD}}"}
   - UI_CLICK: Sign in
-  - ASSERT_TEXT: Signed in as {{username}}
+  - WAIT_FOR_TEXT: "Signed in as {{username}}"
