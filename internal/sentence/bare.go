@@ -74,6 +74,9 @@ func readName(m *matcher, at int) {
 
 // readLabel reads a name that stands alone, which in English must have a capital or be one word.
 func readLabel(m *matcher, at int) {
+	if t := &m.tokens[at]; t.marks == negation && isCapitalised(t) && at > m.start && m.isBreak(at+1) { // Click No
+		m.offerBare(at, at+1)
+	}
 	m.offerRuns(at, func(run []token) bool {
 		first := &run[0]
 		return !tree.IsNumber(first.word) && (first.kind == kindHan || isCapitalised(first) || len(run) == 1 || isOnePhrase(run, harmless))
@@ -128,8 +131,11 @@ func readDatum(m *matcher, at int) {
 // readCode reads one word that can only be a value: a template, or something with a digit or a sign in it.
 func readCode(m *matcher, at int) {
 	t := &m.tokens[at]
+	if end := m.adjoining(at+1, kindSign|kindWord); end == at+3 && m.tokens[at+1].word == "=" { // page=2
+		m.offerBare(at, end)
+	}
 	last, _ := utf8.DecodeLastRuneInString(t.text)
-	if strings.ContainsAny(t.word, "0123456789@_.{") && (isLatin(last) || strings.ContainsRune("}!%", last)) {
+	if strings.ContainsAny(t.word, "0123456789@_.{/") && (isLatin(last) || strings.ContainsRune("}!%", last)) {
 		m.offerBare(at, at+1)
 	}
 }

@@ -23,6 +23,14 @@ func isAboutResponse(stepType string) bool {
 		strings.HasPrefix(stepType, "ASSERT_JSON")
 }
 
+// lends reports an assertion whose subject the next clause may share. After a negation or an "each" it is unclear how far that reaches.
+func lends(c Clause, key string) bool {
+	return (c.Type == "ASSERT_VISIBLE" || c.Type == "ASSERT_JSON_PATH") && c.Args.Get(key) != nil &&
+		!slices.ContainsFunc(c.Args.Members, func(m tree.Member) bool {
+			return m.Value.Text == "false" || m.Key == "each" || m.Key == "not_equals" || m.Key == "not_contains"
+		})
+}
+
 // resolve settles the steps whose meaning depends on their neighbours.
 func resolve(text string, steps []step) []Clause {
 	for i := range steps {
@@ -35,7 +43,9 @@ func resolve(text string, steps []step) []Clause {
 		case s.arrival && (s.consequence || triggers(before.Type) || i > 0 && i == len(steps)-1):
 			s.Type, s.Args = "ASSERT_URL", tree.NewMap().Set("contains", s.Args.Get("url"))
 			finishURL(s.Args)
-		case s.sameSubject && isAboutResponse(before.Type):
+		case s.inherits != "" && lends(before, s.inherits):
+			s.Args.Members = slices.Insert(s.Args.Members, 0, tree.Member{Key: s.inherits, Value: clone(before.Args.Get(s.inherits))})
+		case s.inherits != "", s.sameSubject && isAboutResponse(before.Type):
 			*s = manual(text, s.Start, s.End)
 		case s.sameSubject && before.Type == "ASSERT_TEXT" && before.Args.Get("target") != nil && s.Args.Get("target") == nil:
 			s.Args.Set("target", clone(before.Args.Get("target")))

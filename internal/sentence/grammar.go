@@ -19,13 +19,15 @@ type grammar struct {
 
 // class is a named set of patterns.
 type class struct {
-	name     string
+	number   int // from 1; 0 for brackets inside a pattern
 	sources  []string
 	compiled []*node
 	first    *firstSet
 }
 
-var loadGrammar = sync.OnceValue(func() *grammar {
+var loadGrammar = sync.OnceValue(readVocabulary)
+
+func readVocabulary() *grammar {
 	g := &grammar{classes: map[string]*class{}, phrases: make(map[string][]phrase, 1024)}
 	files, err := vocabularyFiles.ReadDir("vocabulary")
 	if err != nil {
@@ -43,7 +45,7 @@ var loadGrammar = sync.OnceValue(func() *grammar {
 	g.clause = g.compile("<clause>")
 	firstOf(g.clause)
 	return g
-})
+}
 
 // addLine reads "class = pattern", "STEP_NAME = pattern" or "list: phrase, phrase".
 func (g *grammar) addLine(line string) {
@@ -72,7 +74,7 @@ func (g *grammar) addLine(line string) {
 
 func (g *grammar) addPattern(name, pattern string) {
 	if g.classes[name] == nil {
-		g.classes[name] = &class{name: name}
+		g.classes[name] = &class{number: len(g.classes) + 1}
 	}
 	g.classes[name].sources = append(g.classes[name].sources, pattern)
 }

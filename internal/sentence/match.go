@@ -1,10 +1,8 @@
 package sentence
 
 import (
+	"math/bits"
 	"slices"
-	"strings"
-
-	"sentinel/internal/tree"
 )
 
 // clauseBudget bounds the work spent on one clause, so that time grows in step with a sentence's length.
@@ -19,16 +17,28 @@ type match struct {
 
 // capture is a node that a reading passed and that shapes its arguments.
 type capture struct {
-	node  *node
-	at    int
-	value filling // of a slot
+	node    *node
+	at      int
+	filling int // of a slot, in the matcher's fillings
 }
 
 // frame says where to go on when a class's pattern ends.
 type frame struct {
-	next *node
-	up   int
+	next  *node
+	up    int
+	start int
+	ends  *endSet // to note the end in, or nil
 }
+
+// endSet remembers where a class can end from one token: bit n is n tokens on.
+// Many patterns start with the same class, and most can then be passed over.
+type endSet uint16
+
+const (
+	farEnd     = 14 // stands for that many tokens or more
+	explored   = endSet(1) << 15
+	remembered = 6 // tokens from the start of a clause
+)
 
 // matcher finds every reading of a clause by backtracking.
 type matcher struct {
@@ -40,12 +50,19 @@ type matcher struct {
 	frames   []frame
 	fillings []filling
 	matches  []match
+	ends     [][remembered]endSet // by class number
 }
 
 // matchesAt returns the readings that start at a token, longest first. Of equally long ones the vocabulary's first wins.
 func (m *matcher) matchesAt(start int) []match {
 	m.start, m.budget, m.matches = start, clauseBudget, nil
-	m.run(loadGrammar().clause, start, -1)
+	g := loadGrammar()
+	if m.ends == nil {
+		m.ends = make([][remembered]endSet, len(g.classes)+1)
+		m.captures, m.frames = make([]capture, 0, 32), make([]frame, 0, 32)
+	}
+	clear(m.ends)
+	m.run(g.clause, start, -1)
 	if m.budget <= 0 {
 		return nil
 	}
@@ -73,7 +90,11 @@ func (m *matcher) follow(n *node, at, up int) {
 				m.accept(at)
 				return
 			}
-			n, up = m.frames[up].next, m.frames[up].up
+			f := &m.frames[up]
+			if f.ends != nil {
+				*f.ends |= 1 << min(at-f.start, farEnd)
+			}
+			n, up = f.next, f.up
 			continue
 		}
 		t := m.token(at)
@@ -90,10 +111,10 @@ func (m *matcher) follow(n *node, at, up int) {
 			m.fill(n, at, up)
 			return
 		case opChoice:
-			m.choose(n.class, at, frame{n.next, up})
+			m.choose(n.class, at, frame{next: n.next, up: up})
 			return
 		case opRepeat:
-			m.choose(n.class, at, frame{n, up})
+			m.choose(n.class, at, frame{next: n, up: up})
 		default:
 			m.captures = append(m.captures, capture{node: n, at: at})
 		}
@@ -102,6 +123,12 @@ func (m *matcher) follow(n *node, at, up int) {
 }
 
 func (m *matcher) choose(c *class, at int, then frame) {
+	if c.number > 0 && at-m.start < remembered {
+		then.start, then.ends = at, &m.ends[c.number][at-m.start]
+		if *then.ends&explored != 0 && !m.canGoOn(then) {
+			return
+		}
+	}
 	t, depth := m.token(at), len(m.frames)
 	m.frames = append(m.frames, then)
 	for _, alternative := range c.compiled {
@@ -110,6 +137,20 @@ func (m *matcher) choose(c *class, at int, then frame) {
 		}
 	}
 	m.frames = m.frames[:depth]
+	if then.ends != nil {
+		*then.ends |= explored
+	}
+}
+
+// canGoOn reports whether what follows a class fits at any of the class's known ends.
+func (m *matcher) canGoOn(then frame) bool {
+	for ends := uint16(*then.ends &^ explored); ends != 0; ends &= ends - 1 {
+		length := bits.TrailingZeros16(ends)
+		if length == farEnd || then.next == nil || then.next.first.admits(m.token(then.start+length)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *matcher) fill(n *node, at, up int) {
@@ -122,7 +163,7 @@ func (m *matcher) fill(n *node, at, up int) {
 	from := len(m.fillings)
 	n.slot.read(m, at)
 	for i, to := from, len(m.fillings); i < to; i++ {
-		m.captures = append(m.captures, capture{node: n, at: at, value: m.fillings[i]})
+		m.captures = append(m.captures, capture{node: n, at: at, filling: i})
 		m.run(n.next, m.fillings[i].end, up)
 		m.captures = m.captures[:len(m.captures)-1]
 	}
@@ -134,7 +175,7 @@ func (m *matcher) accept(end int) {
 	for _, c := range m.captures {
 		switch {
 		case c.node.op == opSlot:
-			found.bare = c.value.bare && c.value.end == end
+			found.bare = m.fillings[c.filling].bare && m.fillings[c.filling].end == end
 		case c.node.op == opEnter && c.node.text == "type":
 			found.start = c.at
 		}
@@ -146,58 +187,9 @@ func (m *matcher) accept(end int) {
 		return
 	}
 	m.budget -= 4 * len(m.captures)
-	if args := gather(m.captures); args != nil {
+	if args := m.gather(); args != nil {
 		if found.steps = makeSteps(args); found.steps != nil {
 			m.matches = append(m.matches, found)
 		}
 	}
-}
-
-// gather builds the tree that the captures describe. A key that is given twice
-// (two negations, two places) spoils the reading, and the result is nil.
-func gather(captures []capture) *tree.Node {
-	stack := make([]*tree.Node, 1, 8)
-	stack[0] = tree.NewMap()
-	for _, c := range captures {
-		top := stack[len(stack)-1]
-		switch c.node.op {
-		case opEnter:
-			if top.Kind != tree.Map && !top.IsBlank() {
-				return nil
-			}
-			stack = append(stack, enter(top, c.node.text))
-		case opLeave:
-			stack = stack[:len(stack)-1]
-		default:
-			value := c.value.Node
-			if c.node.op == opConstant {
-				value = typed(c.node.text)
-			}
-			switch {
-			case top.IsBlank():
-				*top = value
-			case len(stack) > 1 || !merge(top, &value):
-				// Outside any key only a map counts: the 2 of "Step 2:" is dropped.
-				return nil
-			}
-		}
-	}
-	return stack[0]
-}
-
-// enter returns the member that a key names, or a new item of it if the key ends in +.
-func enter(parent *tree.Node, key string) *tree.Node {
-	parent.Kind = tree.Map
-	key, isList := strings.CutSuffix(key, "+")
-	member := parent.Get(key)
-	if member == nil {
-		member = &tree.Node{}
-		parent.Set(key, member)
-	}
-	if !isList {
-		return member
-	}
-	item := &tree.Node{}
-	member.Kind, member.Items = tree.List, append(member.Items, item)
-	return item
 }

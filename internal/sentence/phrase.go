@@ -23,6 +23,7 @@ const (
 	negation
 	plea
 	outcome
+	detail
 
 	// notInNames are the lists whose phrases end unquoted text.
 	notInNames = reserved | vague | joiner | condition | consequence | qualifier | negation | plea
@@ -30,7 +31,7 @@ const (
 
 var listNames = []string{
 	"reserved", "vague", "harmless", "placeholder", "subject", "joiner", "condition",
-	"opener", "consequence", "qualifier", "negation", "plea", "outcome",
+	"opener", "consequence", "qualifier", "negation", "plea", "outcome", "detail",
 }
 
 type phrase struct {

@@ -13,8 +13,8 @@ type splitter struct {
 
 const kindBreak = kindComma | kindStop
 
-func (s *splitter) isBreak(at int) bool {
-	return at == len(s.tokens) || s.tokens[at].kind&kindBreak != 0
+func (m *matcher) isBreak(at int) bool {
+	return at == len(m.tokens) || m.tokens[at].kind&kindBreak != 0
 }
 
 func (s *splitter) isJoiner(at int) bool {
@@ -69,7 +69,8 @@ func (s *splitter) rank(m *match) int {
 		if isAssertion(m.steps[0].Type) {
 			return endsMidway
 		}
-		if next := s.reading(m.end); next != nil && !(m.bare && !isAssertion(next.steps[0].Type)) && s.tokens[m.end].marks&(reserved|negation) != 0 {
+		if next := s.reading(m.end); next != nil && next.steps[0].inherits == "" &&
+			(isAssertion(next.steps[0].Type) || !m.bare) && s.tokens[m.end].kind != kindQuoted {
 			return endsWithoutJoiner
 		}
 		return endsMidway
@@ -95,7 +96,9 @@ func (s *splitter) split() {
 			at = s.giveUp(at)
 			continue
 		}
-		s.previous = len(s.steps)
+		if m.steps[0].inherits == "" { // otherwise it goes on with the clause before
+			s.previous = len(s.steps)
+		}
 		for _, found := range m.steps {
 			found.Start, found.End = s.tokens[m.start].start, s.tokens[m.end-1].end
 			s.steps = append(s.steps, found)
@@ -115,7 +118,9 @@ func (s *splitter) giveUp(at int) int {
 	if len(clause) == 0 {
 		return end
 	}
-	qualifies := clause[0].marks&qualifier != 0 || clause[0].kind == kindAside
+	// A request must not be sent without a body or a header that was not understood.
+	qualifies := clause[0].marks&qualifier != 0 || clause[0].kind == kindAside ||
+		len(s.steps) > 0 && s.steps[len(s.steps)-1].Type == "API_REQUEST" && (anyOfKind(clause, kindObject|kindOpen) || clause[0].marks&detail != 0)
 	switch {
 	case anyMarked(clause, condition) || clause[0].marks&opener != 0:
 		// With nothing after it to govern, it can only be about what came before.
@@ -137,7 +142,11 @@ func (s *splitter) giveUp(at int) int {
 
 // hasConsequence reports a condition that says in the same breath what to do.
 func hasConsequence(clause []token) bool {
-	return anyMarked(clause[1:], consequence) && slices.ContainsFunc(clause, func(t token) bool { return t.kind == kindQuoted })
+	return anyMarked(clause[1:], consequence) && anyOfKind(clause, kindQuoted)
+}
+
+func anyOfKind(tokens []token, kinds tokenKind) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.kind&kinds != 0 })
 }
 
 // nextUnderstood finds the first joiner before end after which the sentence makes sense again.
@@ -147,7 +156,7 @@ func (s *splitter) nextUnderstood(from, end int) int {
 			continue
 		}
 		// In `the banner and "A" are shown`, "A" does not start a clause.
-		if m := s.reading(at); m != nil && s.tokens[m.start].kind != kindQuoted {
+		if m := s.reading(at); m != nil && m.steps[0].inherits == "" && s.tokens[m.start].kind != kindQuoted {
 			return at
 		}
 	}

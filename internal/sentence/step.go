@@ -13,10 +13,11 @@ import (
 // step is a clause's step with what the vocabulary said about its place in the sentence.
 type step struct {
 	Clause
-	arrival     bool // "I am on /x" opens a page or asserts it, by what came before
-	consequence bool // it follows "Then" or "Expected:"
-	sameSubject bool // "and shows …" speaks of the same thing as the clause before
-	upcoming    bool // "the next dialog"
+	arrival     bool   // "I am on /x" opens a page or asserts it, by what came before
+	consequence bool   // it follows "Then" or "Expected:"
+	sameSubject bool   // "and shows …" speaks of the same thing as the clause before
+	upcoming    bool   // "the next dialog"
+	inherits    string // the argument that "and is enabled" takes from the assertion before
 }
 
 // take removes a member and returns it, or nil.
@@ -37,6 +38,9 @@ func makeSteps(args *tree.Node) []step {
 		consequence: take(args, "consequence") != nil || expected,
 		sameSubject: take(args, "same_subject") != nil,
 		upcoming:    take(args, "upcoming") != nil,
+	}
+	if key := take(args, "inherits"); key != nil {
+		shared.inherits = key.Text
 	}
 	if expected && !isAssertion(shared.Type) && !shared.arrival {
 		return nil // doing what was meant to be observed would make it true
@@ -91,6 +95,9 @@ func finish(stepType string, args *tree.Node) bool {
 		setEmpty(stepType, args, negated)
 		negated = false
 	}
+	if each := args.Get("each"); each != nil && !finish(stepType, each) {
+		return false
+	}
 	if !anchor(args) || negated && !negate(args) {
 		return false
 	}
@@ -130,7 +137,16 @@ func finishType(stepType string, args *tree.Node) bool {
 	case "ASSERT_URL":
 		return finishURL(args)
 	case "API_REQUEST":
-		return args.Get("json") == nil || args.Get("form") == nil
+		if take(args, "parameters") != nil && !slices.Contains([]string{"POST", "PUT", "PATCH"}, args.Get("method").Text) {
+			return false // they would be the query, not the body
+		}
+		bodies := 0
+		for _, key := range []string{"json", "form", "body"} {
+			if args.Get(key) != nil {
+				bodies++
+			}
+		}
+		return bodies <= 1
 	}
 	return true
 }

@@ -127,7 +127,7 @@ func (l *lexer) itemNumber(at int, r rune, size int) int {
 	if n := len(l.tokens); n > 0 {
 		previous := l.tokens[n-1]
 		fresh := previous.kind&(kindStop|kindComma) != 0 || previous.word == ":" && number == 1 || n == 1 && priorityOf(previous) != ""
-		inTurn := l.lastNumber > 0 && number == l.lastNumber+1 && (previous.end < at || previous.kind == kindQuoted)
+		inTurn := l.lastNumber > 0 && number == l.lastNumber+1 && (previous.end < at || previous.kind == kindQuoted || !isDigit(r))
 		if !fresh && !inTurn {
 			return 0
 		}
