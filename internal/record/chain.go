@@ -11,7 +11,9 @@ const sealKey = `,"seal":"`
 
 func hashOf(data []byte) string {
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
+	var digits [2 * sha256.Size]byte
+	hex.Encode(digits[:], sum[:])
+	return string(digits[:])
 }
 
 // chain appends to line an event that was encoded without its number and link, with those in front.

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -36,11 +35,14 @@ func (s *evidenceStore) addScreenshot(event *Event, png []byte) (Evidence, error
 }
 
 func (s *evidenceStore) addLine(kind string, entries any) (Evidence, error) {
-	var line bytes.Buffer
-	if err := newEncoder(&line).Encode(entries); err != nil {
+	e := borrowEncoder()
+	defer encoders.Put(e)
+	line, err := e.line(entries)
+	if err != nil {
 		return Evidence{}, err
 	}
-	evidence := Evidence{Kind: kind, Path: EvidenceDir + "/" + kind + ".jsonl", Size: int64(line.Len()), SHA256: hashOf(line.Bytes())}
+	line = append(line, '\n')
+	evidence := Evidence{Kind: kind, Path: EvidenceDir + "/" + kind + ".jsonl", Size: int64(len(line)), SHA256: hashOf(line)}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -54,7 +56,7 @@ func (s *evidenceStore) addLine(kind string, entries any) (Evidence, error) {
 		s.logs[kind] = log
 	}
 	evidence.Line, evidence.Offset = log.lines+1, log.size
-	written, err := log.file.Write(line.Bytes())
+	written, err := log.file.Write(line)
 	log.lines, log.size = log.lines+1, log.size+int64(written)
 	return evidence, err
 }

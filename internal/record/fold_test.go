@@ -71,16 +71,15 @@ func TestResultsAsScriptsReadThem(t *testing.T) {
 	missing.Check = &match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": json.Number("9007199254740993")}, Missing: true}
 	missing.Failure.With("found", "找到", lang.Plain("two\nlines"))
 	c := caseOf(assertion(PhaseSteps), assertion(PhaseSteps), action(PhaseSteps))
-	encoded, err := folded(planOf(c), append(attempt(1, 1, Event{}, null, missing), Event{Kind: RunFinished})).JSON()
-	must(t, err)
+	got := encoded(t, folded(planOf(c), append(attempt(1, 1, Event{}, null, missing), Event{Kind: RunFinished})))
 	for _, want := range []string{
 		`"status":"FAILED","seed":7,"queued_ms":0,"review_ms":0,"duration_ms":0`,
 		`"covers":[],"status":"FAILED","failure":{"class":"ASSERTION","code":"test","message":"it broke; found: two lines","message_zh":"出错了；找到：two lines"}`,
 		`"cleanup":"NONE"`, `"expected":{"equals":null},"observed":null`, `"expected":{"equals":9007199254740993},"duration_ms"`,
 		`{"type":"UI_CLICK","phase":"steps","step":3,"status":"NOT_RUN"`,
 	} {
-		if !json.Valid(encoded) || !strings.Contains(string(encoded), want) {
-			t.Errorf("no %s in\n%s", want, encoded)
+		if !json.Valid(got) || !strings.Contains(string(got), want) {
+			t.Errorf("no %s in\n%s", want, got)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
@@ -86,10 +87,15 @@ func write(t tester, dir string, plan *Plan, options Options, events []Event) *R
 	}
 	run, err := w.Close()
 	must(t, err)
-	results, err := run.Results.JSON()
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(dir, ResultsFile), results, FileMode))
+	must(t, os.WriteFile(filepath.Join(dir, ResultsFile), encoded(t, run.Results), FileMode))
 	return run
+}
+
+func encoded(t tester, results *Results) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	must(t, results.WriteJSON(&out))
+	return out.Bytes()
 }
 
 // sample is a small finished run with one of each kind of evidence.

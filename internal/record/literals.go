@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -173,7 +172,7 @@ func sensitiveSubject(stepType string, args any) string {
 	if path := text("path"); path != "" && sensitivePath(path) {
 		return path
 	}
-	if marked, _ := strconv.ParseBool(text("sensitive")); marked || members["sensitive"] == true {
+	if marked := members["sensitive"]; marked != nil && marked != false && marked != "false" {
 		return stepType
 	}
 	switch stepType {

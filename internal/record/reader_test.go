@@ -143,7 +143,7 @@ func FuzzRead(f *testing.F) {
 	var unchained bytes.Buffer
 	for _, event := range run.Events {
 		event.Seq, event.Prev = 0, ""
-		must(f, newEncoder(&unchained).Encode(event))
+		must(f, json.NewEncoder(&unchained).Encode(event))
 	}
 	plan := contentOf(f, run.Dir, PlanFile)
 	f.Add(plan, unchained.Bytes())
@@ -162,8 +162,8 @@ func FuzzRead(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			if encoded, err := run.Results.JSON(); err != nil || !json.Valid(encoded) || run.Results.Summary.Done() != len(run.Results.Cases) {
-				t.Fatalf("%v: %s", err, encoded)
+			if got := encoded(t, run.Results); !json.Valid(got) || run.Results.Summary.Done() != len(run.Results.Cases) {
+				t.Fatalf("the results are %s", got)
 			}
 			for _, result := range run.Results.Cases {
 				if result.Status.IsPass() && result.find(func(s *StepResult) bool { return s.counts() && s.Event.Check != nil }) == nil {

@@ -1,8 +1,7 @@
 package record
 
 import (
-	"bytes"
-	"encoding/json"
+	"io"
 	"strings"
 	"time"
 
@@ -217,45 +216,9 @@ func (r *Results) ExitCode() int {
 	}
 }
 
-// JSON is the content of results.json.
-func (r *Results) JSON() ([]byte, error) {
+// WriteJSON writes results.json.
+func (r *Results) WriteJSON(out io.Writer) error {
 	head := *r
 	head.Cases = []CaseResult{}
-	return encodeListing(head, r.Cases)
-}
-
-// encodeListing writes head, whose last member is an empty list, with items in that list, one on each line.
-// Such a file suits grep and diff, and is a third of the size of an indented one.
-func encodeListing[T any](head any, items []T) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := newEncoder(&out)
-	if err := encoder.Encode(head); err != nil {
-		return nil, err
-	}
-	out.Truncate(out.Len() - len("]}\n"))
-	for i := range items {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteByte('\n')
-		if err := encoder.Encode(&items[i]); err != nil {
-			return nil, err
-		}
-		out.Truncate(out.Len() - len("\n"))
-	}
-	out.WriteString("\n]}\n")
-	return out.Bytes(), nil
-}
-
-func newEncoder(out *bytes.Buffer) *json.Encoder {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder
-}
-
-// decode reads one JSON value and keeps every digit of its numbers.
-func decode(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+	return writeListing(out, head, r.Cases)
 }

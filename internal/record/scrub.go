@@ -2,9 +2,6 @@ package record
 
 import (
 	"encoding/json"
-	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -37,6 +34,9 @@ func (s *scrubber) url(text string) string  { return valid(s.masker.URL(text)) }
 
 // prose masks a message as a body is masked, since it may quote a response or an address.
 func (s *scrubber) prose(text string) string {
+	if text == "" {
+		return ""
+	}
 	return excerpt(valid(s.masker.Body(text)), 0, textBytes)
 }
 
@@ -53,16 +53,15 @@ func (s *scrubber) event(event Event, step *Step) *Event {
 	if event.Unplanned != nil {
 		event.Unplanned = new(s.unplanned(*event.Unplanned))
 	}
-	prose := s.prose
 	if event.Check != nil {
-		prose = s.check(&event, step)
+		s.check(&event, step)
 	}
-	event.Failure = mapFailure(event.Failure, prose)
+	event.Failure = mapFailure(event.Failure, s.prose)
 	return &event
 }
 
-// check masks and shortens an event's comparison, and returns how to treat the texts that may quote it.
-func (s *scrubber) check(event *Event, step *Step) func(string) string {
+// check masks and shortens an event's comparison, in its failure's words too.
+func (s *scrubber) check(event *Event, step *Step) {
 	expected, _ := plain(map[string]any(event.Check.Expected)).(map[string]any)
 	raw := match.Check{Mode: event.Check.Mode, Expected: expected, Observed: plain(event.Check.Observed), Missing: event.Check.Missing}
 	masked := raw
@@ -71,7 +70,7 @@ func (s *scrubber) check(event *Event, step *Step) func(string) string {
 	if subject != "" {
 		masked.Expected, masked.Observed = hideOperands(masked.Expected), hide(masked.Observed)
 	}
-	changed := !reflect.DeepEqual(raw, masked)
+	changed := !match.Equal(raw.Observed, masked.Observed) || !match.Equal(expected, map[string]any(masked.Expected))
 	kept := masked
 	shortened := shorten(&kept)
 	text, _ := event.Check.Observed.(string)
@@ -84,18 +83,16 @@ func (s *scrubber) check(event *Event, step *Step) func(string) string {
 		event.Altered = true
 	}
 	event.Check = &kept
-	if !changed || event.Failure == nil {
-		return s.prose
-	}
-	if subject != "" && !raw.Missing && event.Failure.Class != failure.System {
+	switch {
+	case !changed || event.Failure == nil:
+	case subject != "" && !raw.Missing && event.Failure.Class != failure.System:
 		event.Failure = &failure.Failure{
 			Class: event.Failure.Class, Code: event.Failure.Code, Effect: event.Failure.Effect, Hint: event.Failure.Hint,
 			Summary: lang.Textf("%s is not as expected; its value is sensitive and is not shown", "%s 与预期不符；它的值是敏感信息，不予显示", subject),
 		}
-		return s.prose
+	default:
+		event.Failure = mapFailure(event.Failure, s.requote(raw, masked).Replace)
 	}
-	quotes := s.requote(raw, masked)
-	return func(text string) string { return s.prose(quotes.Replace(text)) }
 }
 
 // requote swaps quotations of a comparison for masked ones. A quotation may be cut in the middle of a secret,
@@ -244,33 +241,6 @@ func (s *scrubber) network(entry NetworkEntry) NetworkEntry {
 	entry.At, entry.Method, entry.Error = instant(entry.At), s.text(entry.Method), s.prose(entry.Error)
 	entry.URL = excerpt(s.url(entry.URL), 0, observedBytes)
 	return entry
-}
-
-// plain copies a value into the types that JSON reads back as.
-func plain(value any) any {
-	switch value := value.(type) {
-	case nil, bool, json.Number:
-		return value
-	case string:
-		return valid(value)
-	case []any:
-		items := slices.Grow([]any{}, len(value))
-		for _, item := range value {
-			items = append(items, plain(item))
-		}
-		return items
-	case map[string]any:
-		members := make(map[string]any, len(value))
-		for name, member := range value {
-			members[valid(name)] = plain(member)
-		}
-		return members
-	}
-	var converted any
-	if encoded, err := json.Marshal(value); err != nil || decode(encoded, &converted) != nil {
-		return valid(fmt.Sprint(value))
-	}
-	return converted
 }
 
 func mapValues[V any](members map[string]V, change func(name string, value V) V) map[string]V {

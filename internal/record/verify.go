@@ -99,8 +99,8 @@ func (v *Verification) checkComparisons(result *CaseResult, events []*Event) {
 }
 
 func (v *Verification) checkResults(run *Run) error {
-	want, err := run.Results.JSON()
-	if err != nil {
+	var want bytes.Buffer
+	if err := run.Results.WriteJSON(&want); err != nil {
 		return err
 	}
 	got, err := os.ReadFile(filepath.Join(run.Dir, ResultsFile))
@@ -109,8 +109,8 @@ func (v *Verification) checkResults(run *Run) error {
 		v.problem("%s is missing: `sentinel report` rebuilds it", ResultsFile)
 	case err != nil:
 		return err
-	case !bytes.Equal(got, want):
-		v.problem("%s does not follow from the record: %s", ResultsFile, difference(run.Results, got, want))
+	case !bytes.Equal(got, want.Bytes()):
+		v.problem("%s does not follow from the record: %s", ResultsFile, difference(run.Results, got, want.Bytes()))
 	}
 	return nil
 }

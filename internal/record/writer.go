@@ -1,12 +1,16 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"sentinel/internal/guard"
 )
@@ -49,28 +53,34 @@ func Create(dir string, plan *Plan, options Options) (*Writer, error) {
 	}
 	frozen := scrub.plan(plan)
 	frozen.Folder = scrub.text(fromWorkingFolder(dir))
-	head := *frozen
-	head.Cases = []Case{}
-	encoded, err := encodeListing(head, frozen.Cases)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode the plan: %w", err)
-	}
 	folder, err := claim(dir)
 	if err != nil {
 		return nil, err
 	}
 	w := &Writer{
-		dir: dir, folder: folder, scrub: scrub, prev: hashOf(encoded), fold: newFold(frozen),
+		dir: dir, folder: folder, scrub: scrub, fold: newFold(frozen),
 		evidence: &evidenceStore{folder: folder, logs: map[string]*evidenceLog{}},
 	}
-	err = errors.Join(folder.WriteFile(PlanFile, encoded, FileMode), folder.MkdirAll(EvidenceDir, dirMode))
-	if err == nil {
+	w.prev, err = writePlan(folder, frozen)
+	if err = errors.Join(err, folder.MkdirAll(EvidenceDir, dirMode)); err == nil {
 		w.file, err = folder.create(EventsFile)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the record in %s: %w", dir, err), folder.release())
 	}
 	return w, nil
+}
+
+// writePlan returns the hash of what it wrote.
+func writePlan(folder *folder, plan *Plan) (string, error) {
+	file, err := folder.create(PlanFile)
+	if err != nil {
+		return "", err
+	}
+	head, hash := *plan, sha256.New()
+	head.Cases = []Case{}
+	err = writeListing(io.MultiWriter(file, hash), head, plan.Cases)
+	return hex.EncodeToString(hash.Sum(nil)), errors.Join(err, file.Close())
 }
 
 // Watch has watcher called after each event, in order and never twice at once. It must be quick, and not call the writer.
@@ -95,7 +105,13 @@ func (w *Writer) Append(event Event) error {
 		return cmp.Or(w.err, ErrClosed)
 	}
 	masked := w.scrub.event(event, w.stepOf(&event))
-	encoded, err := w.prepare(masked, event.Attachments)
+	err := w.store(masked, event.Attachments)
+	e := borrowEncoder()
+	defer encoders.Put(e)
+	var encoded []byte
+	if err == nil {
+		encoded, err = e.line(masked)
+	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -121,8 +137,8 @@ func (w *Writer) stepOf(event *Event) *Step {
 	return &Step{}
 }
 
-// prepare does the slow part of appending, which needs no turn.
-func (w *Writer) prepare(event *Event, attachments []Attachment) ([]byte, error) {
+// store turns attachments into the event's evidence.
+func (w *Writer) store(event *Event, attachments []Attachment) error {
 	for _, attachment := range attachments {
 		var evidence Evidence
 		var err error
@@ -139,13 +155,11 @@ func (w *Writer) prepare(event *Event, attachments []Attachment) ([]byte, error)
 			continue
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 		event.Evidence = append(event.Evidence, evidence)
 	}
-	var encoded bytes.Buffer
-	err := newEncoder(&encoded).Encode(event)
-	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), err
+	return nil
 }
 
 func (w *Writer) commit(event *Event, encoded []byte) error {
@@ -174,9 +188,13 @@ func (w *Writer) Close() (*Run, error) {
 	defer w.underWay.Unlock()
 	if w.run == nil {
 		w.closed = true
-		w.err = errors.Join(w.err, w.evidence.close(), w.file.Sync(), w.file.Close(), w.folder.release())
+		// Waiting for the disk takes as long as everything else here, so it goes on meanwhile.
+		var syncing errgroup.Group
+		syncing.Go(w.evidence.close)
+		syncing.Go(func() error { return errors.Join(w.file.Sync(), w.file.Close()) })
 		w.run = &Run{Dir: w.dir, Plan: w.fold.plan, Results: w.fold.finish(false)}
 		w.run.Events = mapped(w.events, func(event *Event) Event { return *event })
+		w.err = errors.Join(w.err, syncing.Wait(), w.folder.release())
 	}
 	return w.run, w.err
 }

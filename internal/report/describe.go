@@ -97,12 +97,10 @@ func (w words) describe(step *record.Step) string {
 // describeTaken is describe with the expected values that the step's templates stood for, where they are known.
 func (w words) describeTaken(step *record.StepResult) string {
 	written, _ := step.Step.Args.(map[string]any)
-	if step.Expected == nil || step.Event.Altered {
-		return w.describe(step.Step)
-	}
-	args := maps.Clone(written)
+	args := written
 	for name, operand := range step.Expected {
-		if _, ok := args[name]; ok {
+		if before, ok := written[name]; ok && !step.Event.Altered && !match.Equal(before, operand) {
+			args = maps.Clone(args)
 			args[name] = operand
 		}
 	}
@@ -111,6 +109,7 @@ func (w words) describeTaken(step *record.StepResult) string {
 
 func (w words) fill(pattern string, args map[string]any) (string, bool) {
 	var out strings.Builder
+	out.Grow(2 * len(pattern))
 	for {
 		before, rest, found := strings.Cut(pattern, "{")
 		out.WriteString(before)

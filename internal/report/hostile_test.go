@@ -82,8 +82,8 @@ func TestHostileTextStaysTextInHTML(t *testing.T) {
 		}
 		return tags
 	}
-	page := renderHTML(hostileRun(t, hostile, nil), words{})
-	if got, want := shape(page), shape(renderHTML(hostileRun(t, "harmless", nil), words{})); !slices.Equal(got, want) {
+	page := htmlOf(t, hostileRun(t, hostile, nil))
+	if got, want := shape(page), shape(htmlOf(t, hostileRun(t, "harmless", nil))); !slices.Equal(got, want) {
 		t.Errorf("the text changed the page's elements:\n%v\n%v", got, want)
 	}
 	checkInert(t, "the page", string(page))

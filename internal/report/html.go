@@ -1,12 +1,13 @@
 package report
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"html"
+	"io"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ var stylesheet string
 // page builds report.html. It is written directly because html/template's reflection would cost more than a whole run.
 type page struct {
 	words
-	bytes.Buffer
+	out *bufio.Writer
 	run *record.Run
 	// pictures says where each screenshot was embedded, by its hash.
 	pictures map[string]string
@@ -35,20 +36,23 @@ func (p *page) put(m markup, values ...string) {
 	for _, value := range values {
 		var before string
 		before, rest, _ = strings.Cut(rest, "$")
-		p.WriteString(before)
+		p.raw(before)
 		if strings.Contains(value, "\n") {
 			value = strings.Join(inertLines(value), "\n")
 		} else {
 			value = inert(value)
 		}
-		p.WriteString(html.EscapeString(value))
+		p.raw(html.EscapeString(value))
 	}
-	p.WriteString(rest)
+	p.raw(rest)
 }
 
-func renderHTML(run *record.Run, w words) []byte {
-	p := &page{words: w, run: run, pictures: map[string]string{}}
-	p.Grow(32<<10 + 200*len(run.Events))
+func (p *page) raw(text string) {
+	_, _ = p.out.WriteString(text) // Flush reports the first error of any write
+}
+
+func writeHTML(out io.Writer, run *record.Run, w words) error {
+	p := &page{words: w, out: bufio.NewWriterSize(out, bufferBytes), run: run, pictures: map[string]string{}}
 	sum := sha256.Sum256([]byte(stylesheet))
 	p.put(`<!doctype html>
 <html lang="$">
@@ -60,7 +64,7 @@ func renderHTML(run *record.Run, w words) []byte {
 <link rel="icon" href="data:,">
 <title>$ · Sentinel</title>
 <style>`, w.t("en", "zh-CN"), base64.StdEncoding.EncodeToString(sum[:]), w.verdict(run.Results))
-	p.WriteString(stylesheet)
+	p.raw(stylesheet)
 	p.put("</style>\n</head>\n<body>\n<main>\n")
 	p.header()
 	p.attention()
@@ -69,7 +73,7 @@ func renderHTML(run *record.Run, w words) []byte {
 	p.events()
 	p.about()
 	p.put("</main>\n</body>\n</html>\n")
-	return p.Bytes()
+	return p.out.Flush()
 }
 
 // tone is the style sheet's name for a status.

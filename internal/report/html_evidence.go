@@ -59,7 +59,7 @@ func (p *page) screenshots(result *record.CaseResult, event *record.Event) {
 		p.pictures[evidence.SHA256] = id
 		p.put(`<figure id="$"><label><input type="checkbox"><img loading="lazy" alt="$" src="data:image/png;base64,`,
 			id, p.f("Screenshot of %s", "%s 的截图", p.title(result.Name, result.Row)))
-		p.Write(base64.StdEncoding.AppendEncode(p.AvailableBuffer(), png))
+		p.raw(base64.StdEncoding.EncodeToString(png))
 		p.put(`"></label><figcaption>$</figcaption></figure>`, strings.TrimSpace(clip(event.Page, 200)))
 	}
 }

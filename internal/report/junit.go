@@ -1,10 +1,12 @@
 package report
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"strings"
@@ -55,7 +57,7 @@ type (
 
 func (s junitSeconds) MarshalText() ([]byte, error) { return []byte(exactSeconds(int64(s))), nil }
 
-func renderJUnit(run *record.Run, w words) ([]byte, error) {
+func writeJUnit(to io.Writer, run *record.Run, w words) error {
 	layout := textLayout{words: w, plan: run.Plan, dir: run.Plan.Folder, width: 120}
 	root := junitRun{junitTotals: junitTotals{Name: "Sentinel", Time: junitSeconds(run.Results.DurationMS)}}
 	suites, seen := map[string]*junitSuite{}, map[[2]string]int{}
@@ -91,11 +93,12 @@ func renderJUnit(run *record.Run, w words) ([]byte, error) {
 		problem := &junitProblem{Type: string(status), Message: w.verdict(run.Results)}
 		add("sentinel", run.Results.StartedAt, junitCase{Name: "the run ends", Error: problem})
 	}
-	out := bytes.NewBufferString(xml.Header)
+	out := bufio.NewWriterSize(to, bufferBytes)
+	_, _ = out.WriteString(xml.Header) // Flush reports the first error of any write
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", "  ")
 	err := encoder.Encode(root)
-	return append(out.Bytes(), '\n'), err
+	return errors.Join(err, out.WriteByte('\n'), out.Flush())
 }
 
 func (t *junitTotals) count(c junitCase) {
@@ -111,7 +114,7 @@ func (t *junitTotals) count(c junitCase) {
 // className turns cases/login.case.yaml into cases.login, since Jenkins reads what follows the last dot as the class.
 func className(file string) string {
 	name := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), ".case")
-	return cmp.Or(strings.Trim(strings.NewReplacer("/", ".", `\`, ".").Replace(name), "."), file)
+	return cmp.Or(strings.Trim(strings.ReplaceAll(strings.ReplaceAll(name, `\`, "/"), "/", "."), "."), file)
 }
 
 func junitCaseOf(layout textLayout, result *record.CaseResult) junitCase {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -13,6 +14,8 @@ import (
 	"sentinel/internal/lang"
 	"sentinel/internal/record"
 )
+
+const bufferBytes = 64 << 10
 
 // WriteAll writes results.json, report.html and junit.xml into the run's folder, in the run's language.
 // The same record always gives the same bytes.
@@ -24,33 +27,24 @@ func WriteAll(run *record.Run) error {
 func WriteAllIn(run *record.Run, language lang.Code) error {
 	w := words{language}
 	var group errgroup.Group
-	group.Go(func() error {
-		data, err := run.Results.JSON()
-		if err != nil {
-			return fmt.Errorf("cannot encode the results: %w", err)
-		}
-		return replaceFile(filepath.Join(run.Dir, record.ResultsFile), data)
-	})
-	group.Go(func() error { return replaceFile(filepath.Join(run.Dir, record.ReportFile), renderHTML(run, w)) })
-	group.Go(func() error {
-		data, err := renderJUnit(run, w)
-		if err != nil {
-			return fmt.Errorf("cannot encode the JUnit report: %w", err)
-		}
-		return replaceFile(filepath.Join(run.Dir, record.JUnitFile), data)
-	})
+	for name, write := range map[string]func(io.Writer) error{
+		record.ResultsFile: run.Results.WriteJSON,
+		record.ReportFile:  func(out io.Writer) error { return writeHTML(out, run, w) },
+		record.JUnitFile:   func(out io.Writer) error { return writeJUnit(out, run, w) },
+	} {
+		group.Go(func() error { return replaceFile(filepath.Join(run.Dir, name), write) })
+	}
 	return group.Wait()
 }
 
 // replaceFile lets a reader see the old file or the new one, never half of one, and replaces a link without following it.
-func replaceFile(path string, data []byte) error {
+func replaceFile(path string, write func(io.Writer) error) error {
 	temporary := path + "." + rand.Text()[:8] + ".tmp"
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, record.FileMode)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
+	if err = errors.Join(write(file), file.Close()); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

@@ -79,7 +79,7 @@ func TestChangedEvidenceIsNotShown(t *testing.T) {
 	run := shopRun(t, nil)
 	path := run.Results.Cases[1].Steps[2].Evidence[0]
 	must(t, os.WriteFile(filepath.Join(run.Dir, path), []byte("a picture of HOME"), 0o644))
-	page := string(renderHTML(run, words{}))
+	page := string(htmlOf(t, run))
 	if strings.Count(page, "<img") != 1 || !strings.Contains(page, path+" is missing, or is not as it was recorded") {
 		t.Error("the report does not own up to the changed screenshot")
 	}
@@ -95,10 +95,17 @@ func junitOf(t *testing.T, run *record.Run) (root struct {
 	} `xml:"testsuite>testcase"`
 }) {
 	t.Helper()
-	data, err := renderJUnit(run, words{})
-	must(t, err)
-	must(t, xml.Unmarshal(data, &root))
+	var out bytes.Buffer
+	must(t, writeJUnit(&out, run, words{}))
+	must(t, xml.Unmarshal(out.Bytes(), &root))
 	return root
+}
+
+func htmlOf(t *testing.T, run *record.Run) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	must(t, writeHTML(&out, run, words{}))
+	return out.Bytes()
 }
 
 func checking(name, file string) record.Case {
@@ -128,7 +135,7 @@ func TestARunThatEndedEarlyIsNeverGreen(t *testing.T) {
 	var out strings.Builder
 	for i, run := range []*record.Run{cut, stopped, unclosed} {
 		out.WriteString(summaryOf(run, TerminalOptions{}) + summaryOf(run, TerminalOptions{Language: lang.ZH}))
-		if junitOf(t, run).Errors == 0 || bytes.Contains(renderHTML(run, words{}), []byte(`class="verdict pass"`)) {
+		if junitOf(t, run).Errors == 0 || bytes.Contains(htmlOf(t, run), []byte(`class="verdict pass"`)) {
 			t.Errorf("run %d is green", i+1)
 		}
 	}
@@ -156,7 +163,7 @@ func TestALargeRunStaysReadable(t *testing.T) {
 		s.play(failing+i, 1, record.Event{Failure: failure.New(failure.Network, "unreachable", "the shop is down", "商店不可达")})
 	}
 	run := s.finish(false)
-	summary, page := summaryOf(run, TerminalOptions{}), string(renderHTML(run, words{}))
+	summary, page := summaryOf(run, TerminalOptions{}), string(htmlOf(t, run))
 	if strings.Count(summary, "FAIL [") != explained || !strings.Contains(summary, "and 970 more") || strings.Count(summary, "the shop is down") != 1 {
 		t.Errorf("the summary is\n%s", summary)
 	}
