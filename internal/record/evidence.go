@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 	"sync"
 )
 
@@ -81,7 +82,7 @@ func (e Evidence) Place() string {
 
 // Inside reports whether the path names a file directly under evidence/. A record from elsewhere may claim any path.
 func (e Evidence) Inside() bool {
-	return fs.ValidPath(e.Path) && path.Dir(e.Path) == EvidenceDir
+	return fs.ValidPath(e.Path) && path.Dir(e.Path) == EvidenceDir && !strings.Contains(e.Path, `\`)
 }
 
 // ReadEvidence returns a piece of evidence if it is as recorded. Neither its path nor a link can lead out of the folder.

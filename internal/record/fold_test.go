@@ -69,7 +69,7 @@ func TestResultsAsScriptsReadThem(t *testing.T) {
 	null, missing := held(1), failed(2, failure.Assertion)
 	null.Check = &match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": nil}}
 	missing.Check = &match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": json.Number("9007199254740993")}, Missing: true}
-	missing.Failure.With("found", "找到", lang.Plain("two\nlines"))
+	missing.Failure = missing.Failure.With("found", "找到", lang.Plain("two\nlines"))
 	c := caseOf(assertion(PhaseSteps), assertion(PhaseSteps), action(PhaseSteps))
 	got := encoded(t, folded(planOf(c), append(attempt(1, 1, Event{}, null, missing), Event{Kind: RunFinished})))
 	for _, want := range []string{

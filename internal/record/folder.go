@@ -22,7 +22,7 @@ const (
 	ResultsFile = "results.json"
 	ReportFile  = "report.html"
 	JUnitFile   = "junit.xml"
-	lockFile    = ".running"
+	lockFile    = ".sentinel-lock"
 )
 
 // Only the owner writes. Others may read, as far as the umask lets them: CI often collects a run as another user.

@@ -38,7 +38,8 @@ func (l *literals) args(stepType string, args any) any {
 	if !ok {
 		return l.value(args, false)
 	}
-	secret := sensitiveSubject(stepType, args) != ""
+	subject := sensitiveSubject(stepType, args)
+	secret := subject != ""
 	return mapValues(members, func(name string, value any) any {
 		switch name {
 		case "value", "equals", "not_equals":
@@ -47,8 +48,16 @@ func (l *literals) args(stepType string, args any) any {
 			return mapStrings(value, l.text)
 		case "url":
 			return mapStrings(value, func(text string) string { return l.through(text, l.url) })
-		case "body", "contains":
-			return mapStrings(value, func(text string) string { return l.through(text, l.masker.Body) })
+		case "contains", "not_contains", "each":
+			// What a cookie is searched for is nearly always an attribute, such as HttpOnly.
+			if secret && !strings.EqualFold(subject, "Set-Cookie") {
+				return l.value(value, true)
+			}
+			fallthrough
+		case "body":
+			if text, ok := value.(string); ok {
+				return l.through(text, l.masker.Body)
+			}
 		case "until":
 			if steps, ok := value.([]any); ok && len(steps) > 0 {
 				return mapped(steps, l.nestedStep)

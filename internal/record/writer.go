@@ -61,14 +61,22 @@ func Create(dir string, plan *Plan, options Options) (*Writer, error) {
 		dir: dir, folder: folder, scrub: scrub, fold: newFold(frozen),
 		evidence: &evidenceStore{folder: folder, logs: map[string]*evidenceLog{}},
 	}
-	w.prev, err = writePlan(folder, frozen)
-	if err = errors.Join(err, folder.MkdirAll(EvidenceDir, dirMode)); err == nil {
-		w.file, err = folder.create(EventsFile)
-	}
-	if err != nil {
+	if err := w.begin(frozen); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the record in %s: %w", dir, err), folder.release())
 	}
 	return w, nil
+}
+
+func (w *Writer) begin(plan *Plan) (err error) {
+	if w.prev, err = writePlan(w.folder, plan); err != nil {
+		// Half a plan would make the folder look like someone else's to the next run.
+		return errors.Join(err, w.folder.remove(PlanFile))
+	}
+	if err := w.folder.MkdirAll(EvidenceDir, dirMode); err != nil {
+		return err
+	}
+	w.file, err = w.folder.create(EventsFile)
+	return err
 }
 
 // writePlan returns the hash of what it wrote.

@@ -83,7 +83,7 @@ func TestHostileTextStaysTextInHTML(t *testing.T) {
 		return tags
 	}
 	page := htmlOf(t, hostileRun(t, hostile, nil))
-	if got, want := shape(page), shape(htmlOf(t, hostileRun(t, "harmless", nil))); !slices.Equal(got, want) {
+	if got, want := shape(page), shape(htmlOf(t, hostileRun(t, "two harmless\nlines", nil))); !slices.Equal(got, want) {
 		t.Errorf("the text changed the page's elements:\n%v\n%v", got, want)
 	}
 	checkInert(t, "the page", string(page))

@@ -53,7 +53,9 @@ func (p *page) raw(text string) {
 
 func writeHTML(out io.Writer, run *record.Run, w words) error {
 	p := &page{words: w, out: bufio.NewWriterSize(out, bufferBytes), run: run, pictures: map[string]string{}}
-	sum := sha256.Sum256([]byte(stylesheet))
+	// A browser hashes the style sheet after it has made its line ends LF, whatever Git made them.
+	style := strings.ReplaceAll(stylesheet, "\r\n", "\n")
+	sum := sha256.Sum256([]byte(style))
 	p.put(`<!doctype html>
 <html lang="$">
 <head>
@@ -64,7 +66,7 @@ func writeHTML(out io.Writer, run *record.Run, w words) error {
 <link rel="icon" href="data:,">
 <title>$ · Sentinel</title>
 <style>`, w.t("en", "zh-CN"), base64.StdEncoding.EncodeToString(sum[:]), w.verdict(run.Results))
-	p.raw(stylesheet)
+	p.raw(style)
 	p.put("</style>\n</head>\n<body>\n<main>\n")
 	p.header()
 	p.attention()
@@ -129,7 +131,12 @@ func (p *page) header() {
 		}
 	}
 	// Rounded down, so that 100% means all.
-	p.put("<div><dt>$</dt><dd>$%</dd></div></dl></section>\n", p.t("Pass rate", "通过率"), strconv.Itoa(100*(counts.Passed+counts.Recovered)/max(counts.Total, 1)))
+	p.put("<div><dt>$</dt><dd>$%</dd></div></dl>", p.t("Pass rate", "通过率"), strconv.Itoa(100*(counts.Passed+counts.Recovered)/max(counts.Total, 1)))
+	if counts.Blocked > 0 {
+		p.put(`<p class="legend">$</p>`, p.t("A blocked case could not be carried through, so it shows neither that the product works nor that it does not.",
+			"“受阻”指用例没能执行到底，既不能说明功能正常，也不能说明功能有问题。"))
+	}
+	p.put("</section>\n")
 }
 
 func (p *page) startTime() string {
@@ -169,7 +176,9 @@ func (p *page) about() {
 func (p *page) facts(facts []fact) {
 	p.put(`<dl class="facts">`)
 	for _, f := range facts {
-		if f.text != "" {
+		if strings.Contains(f.text, "\n") {
+			p.put("<dt>$</dt><dd><code>$</code></dd>", f.label, f.text) // its lines may be set in columns
+		} else if f.text != "" {
 			p.put("<dt>$</dt><dd>$</dd>", f.label, f.text)
 		}
 	}

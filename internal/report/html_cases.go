@@ -143,9 +143,9 @@ func (p *page) comparison(check *match.Check, held bool) {
 	if !check.Missing {
 		observed = match.Show(check.Observed)
 	}
-	text, isText := check.Observed.(string)
 	if held {
-		if part, ok := check.Expected["contains"].(string); ok && isText {
+		text, _ := check.Observed.(string)
+		if part, ok := check.Expected["contains"].(string); ok {
 			if at := match.Find(text, part); at > 0 {
 				observed = match.Show(clipStart(text[:at], 24) + text[at:])
 			}
@@ -153,9 +153,15 @@ func (p *page) comparison(check *match.Check, held bool) {
 		p.put(` <span class="seen">$</span>`, clip(observed, 100))
 		return
 	}
-	if isText && strings.TrimSpace(text) != "" && len(text) > 80 {
-		observed = text
+	// A message shortens a long value, perhaps before the place where the two differ.
+	const long = 80
+	expected := check.Expected.Describe().In(p.code)
+	if whole := match.AsText(check.Expected["equals"]); len(whole) > long && len(check.Expected) == 1 {
+		expected = clip(whole, 4000)
+	}
+	if whole := match.AsText(check.Observed); len(strings.TrimSpace(whole)) > long && !check.Missing {
+		observed = whole
 	}
 	p.put(`<div class="versus"><div><h5>$</h5><pre>$</pre></div><div><h5>$</h5><pre>$</pre></div></div>`,
-		p.t("Expected", "预期"), check.Expected.Describe().In(p.code), p.t("Observed", "实际"), observed)
+		p.t("Expected", "预期"), expected, p.t("Observed", "实际"), observed)
 }

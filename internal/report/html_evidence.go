@@ -120,9 +120,9 @@ func logTable[T any](p *page, title string, entries []T, bad func(T) bool, cells
 			errors++
 		}
 	}
-	p.put(`<details class="fold"><summary>$ <span class="muted">$</span>`, title, strconv.Itoa(len(entries)))
+	p.put(`<details class="fold"><summary>$ <span class="muted">$</span>`, title, p.f("entries: %d", "共 %d 条", len(entries)))
 	if errors > 0 {
-		p.put(` <span class="pill fail">$</span>`, p.f("%d in error", "%d 条出错", errors))
+		p.put(` <span class="pill fail">$</span>`, p.f("errors: %d", "%d 条出错", errors))
 	}
 	p.put(`</summary><table class="log">` + "\n")
 	room := map[bool]int{true: shownLogEntries, false: shownLogEntries - errors}
@@ -176,7 +176,9 @@ func (p *page) message(first string, headers map[string][]string, body string) s
 		}
 	}
 	out.WriteByte('\n')
-	if len(body) > shownBodyBytes || json.Indent(&out, []byte(body), "", "  ") != nil {
+	// Indenting grows with the square of the nesting.
+	const containers = 500
+	if len(body) > shownBodyBytes || strings.Count(body, "[")+strings.Count(body, "{") > containers || json.Indent(&out, []byte(body), "", "  ") != nil {
 		out.WriteString(body[:min(len(body), shownBodyBytes+1)])
 	}
 	if out.Len() > shownBodyBytes {

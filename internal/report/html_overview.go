@@ -25,7 +25,7 @@ func (p *page) link(result *record.CaseResult) {
 	p.put(`<a href="#$">$</a>`, anchor(result), p.title(result.Name, result.Row))
 }
 
-// attention groups what failed or was blocked by its class, the largest group first.
+// attention groups what failed or was blocked by its class. Failures lead, and among them the highest priority.
 func (p *page) attention() {
 	cases := p.run.Results.Cases
 	var groups [][]*record.CaseResult // each is told once
@@ -49,7 +49,7 @@ func (p *page) attention() {
 	}
 	p.put("<h2>$</h2>\n", p.t("What needs attention", "需要关注的问题"))
 	for _, class := range slices.SortedFunc(maps.Keys(byClass), func(a, b failure.Class) int {
-		return cmp.Or(counts[b].Failed-counts[a].Failed, counts[b].Blocked-counts[a].Blocked, cmp.Compare(a, b))
+		return cmp.Or(min(counts[b].Failed, 1)-min(counts[a].Failed, 1), cmp.Compare(byClass[a][0][0].Priority, byClass[b][0][0].Priority), cmp.Compare(a, b))
 	}) {
 		p.classGroup(class, *counts[class], byClass[class])
 	}
@@ -111,7 +111,7 @@ func (p *page) criteria() {
 		}
 	}
 	p.put(`<h2>$ <small>$</small></h2>`+"\n"+`<div class="card"><table class="criteria"><thead><tr><th>$<th>$<th>$</thead>`+"\n",
-		p.t("Acceptance criteria", "验收标准"), p.f("%d of the %d that these cases cover are met", "本次覆盖 %[2]d 条，满足 %[1]d 条", met, len(criteria)),
+		p.t("Acceptance criteria", "验收标准"), p.f("%d met, of %d covered", "本次覆盖 %[2]d 条，满足 %[1]d 条", met, len(criteria)),
 		p.t("Criterion", "标准"), p.t("State", "状态"), p.t("Checked by", "对应用例"))
 	ids := slices.Sorted(maps.Keys(criteria))
 	slices.SortStableFunc(ids, collate.New(language.Und, collate.Numeric).CompareString) // 1.2 before 1.10

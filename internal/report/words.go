@@ -66,13 +66,16 @@ func (w words) verdict(results *record.Results) string {
 	passed := counts.Passed + counts.Recovered
 	switch {
 	case results.Status == record.Interrupted:
-		return w.f("The run was cut short after %d of %s, so it has no verdict.", "运行意外中断，没有结论：%[2]s中完成了 %[1]d 个。",
+		return w.f("The run was cut short with %d of %s done, so it has no verdict.", "运行意外中断，没有结论：%[2]s中完成了 %[1]d 个。",
 			counts.Total-counts.Interrupted-counts.Skipped, w.cases(counts.Total))
 	case results.Status == record.Cancelled:
-		return w.f("The run was stopped after %d of %s, so it has no verdict.", "运行被手动停止，没有结论：%[2]s中完成了 %[1]d 个。",
+		return w.f("The run was stopped with %d of %s done, so it has no verdict.", "运行被手动停止，没有结论：%[2]s中完成了 %[1]d 个。",
 			counts.Total-counts.Cancelled-counts.Skipped, w.cases(counts.Total))
 	case counts.Total == 1 && counts.Failed == 1:
 		return w.t("The case failed.", "用例失败。")
+	case counts.Failed > 0 && counts.Failed+passed < counts.Total:
+		return w.f("%d of %s failed, and %d could not be checked.", "%[2]s中有 %[1]d 个失败，另有 %[3]d 个未能验证。",
+			counts.Failed, w.cases(counts.Total), counts.Total-counts.Failed-passed)
 	case counts.Failed > 0:
 		return w.f("%d of %s failed.", "%[2]s中有 %[1]d 个失败。", counts.Failed, w.cases(counts.Total))
 	case passed == 0:
