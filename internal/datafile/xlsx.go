@@ -28,6 +28,10 @@ func (t *table) readWorkbook(data []byte, options Options) (err error) {
 	if err != nil {
 		return err
 	}
+	return t.readSheet(book, sheet)
+}
+
+func (t *table) readSheet(book *excelize.File, sheet string) (err error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return err
@@ -38,11 +42,40 @@ func (t *table) readWorkbook(data []byte, options Options) (err error) {
 		if err != nil {
 			return faultAt(line, "this row cannot be read: %v", err)
 		}
+		if len(cells) == 0 {
+			continue
+		}
+		cells = append(cells, make([]string, max(len(t.header)-len(cells), 0))...)
+		for i, name := range t.header {
+			if name != "" && cells[i] == "" {
+				if cells[i], err = lookCloser(book, sheet, i+1, line); err != nil {
+					return err
+				}
+			}
+		}
 		if err := t.add(line, cells); err != nil {
 			return err
 		}
 	}
 	return rows.Error()
+}
+
+// lookCloser reads a cell that came out empty. It may lie in a merged range, which shows one value across all
+// its cells, or hold a formula that the program which wrote the file did not calculate.
+func lookCloser(book *excelize.File, sheet string, column, line int) (string, error) {
+	cell, err := excelize.CoordinatesToCellName(column, line)
+	if err != nil {
+		return "", err
+	}
+	value, valueErr := book.GetCellValue(sheet, cell)
+	formula, formulaErr := book.GetCellFormula(sheet, cell)
+	if err := errors.Join(valueErr, formulaErr); err != nil || value != "" || formula == "" {
+		return value, err
+	}
+	if value, err = book.CalcCellValue(sheet, cell); err != nil {
+		return "", faultAt(line, "the formula in %s has no value (%v); open the workbook in a spreadsheet program and save it again", cell, err)
+	}
+	return value, nil
 }
 
 func chooseSheet(book *excelize.File, wanted string) (string, error) {

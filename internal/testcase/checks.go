@@ -105,8 +105,9 @@ func checkURL(address string) error {
 }
 
 func (a *Request) check(r *reader, node *tree.Node) {
-	if until := node.Get("until"); until != nil && a.Method != "" && a.Method != "GET" {
-		r.fail(until.Position, "until repeats the request, so it goes only with GET, not with %s", a.Method)
+	if node.Get("until") != nil && a.Method != "" && a.Method != "GET" {
+		r.reject(&field{name: "method"}, node.Get("method"),
+			"until repeats the request, so it goes only with GET, not with %s", "until 会重复发送请求，因此只能用于 GET，不能用于 %s", a.Method)
 	}
 }
 

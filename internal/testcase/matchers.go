@@ -32,6 +32,8 @@ func (r *reader) suits(f *field, node *tree.Node, operand any) bool {
 	case err == nil:
 	case operand == "":
 		r.reject(f, node, "%[2]v", "%[1]s 为空，这个断言检查不了任何内容", f.name, err)
+	case node.Kind == tree.List && node.Style == tree.Flow && len(node.Items) == 1 && f.mode != match.Status:
+		r.fail(node.Position, `%v; YAML reads a leading "[" as a list, so put text in quotes`, err)
 	default:
 		r.reject(f, node, "%[2]v", "%[1]s 的值不能用于比较：%[2]v", f.name, err)
 	}

@@ -71,7 +71,7 @@ func (r *reader) fill(into reflect.Value, node *tree.Node, owner string) {
 		}
 	}
 	if len(either) > 0 && !eitherGiven {
-		missing = append(missing, "one of "+strings.Join(either, ", "))
+		missing = append(missing, strings.Join(either[:len(either)-1], ", ")+" or "+either[len(either)-1])
 	}
 	if len(missing) > 0 && allKnown { // a misspelt key is most likely the missing one
 		r.fail(node.Position, "%s needs %s", owner, strings.Join(missing, " and "))

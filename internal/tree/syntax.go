@@ -53,9 +53,16 @@ func explainSyntax(err error, text string) Error {
 		line := before[strings.LastIndexByte(before, '\n')+1:]
 		return Error{Position{strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1}, "invalid YAML: " + syntax.Message}
 	}
+	if syntax.Stage == yaml.ComposerStage {
+		return Error{Position{syntax.Mark.Line, syntax.Mark.Column}, syntax.Message + `; if this is text that starts with "*", put it in quotes`}
+	}
+	// The parser often notices a fault only on a later line.
 	suspects := []int{syntax.Mark.Line}
-	if strings.Contains(syntax.ContextMsg, "flow") || strings.Contains(syntax.ContextMsg, "simple key") {
-		suspects = []int{syntax.ContextMark.Line, syntax.Mark.Line} // the parser noticed only later
+	switch {
+	case strings.Contains(syntax.ContextMsg, "flow") || strings.Contains(syntax.ContextMsg, "simple key"):
+		suspects = []int{syntax.ContextMark.Line, syntax.Mark.Line, syntax.Mark.Line - 1}
+	case strings.Contains(syntax.Message, "mapping values"):
+		suspects = append(suspects, syntax.Mark.Line-1)
 	}
 	for _, number := range suspects {
 		line := lineAt(text, number)
@@ -86,10 +93,11 @@ func isUnprintable(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7f && r < 0xa0 && r != 0x85 || r == 0xfffe || r == 0xffff
 }
 
+// lineAt returns as much of a line as is worth searching for traps.
 func lineAt(text string, number int) string {
 	for line := range strings.Lines(text) {
 		if number--; number == 0 {
-			return strings.TrimRight(line, "\r\n")
+			return strings.TrimRight(line[:min(len(line), 4096)], "\r\n")
 		}
 	}
 	return ""

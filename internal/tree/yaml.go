@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/aliasdata"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 )
 
-// ParseYAML reads every document of a text, leaving out empty ones. Its error is Errors. The documents that
-// could be read are returned beside an error, so that a caller can report their faults in the same go.
+// ParseYAML reads every document of a text, leaving out empty ones. An anchor serves later documents too.
+// Its error is Errors. The documents that could be read are returned beside it,
+// so that a caller can report their faults in the same go.
 func ParseYAML(text string, limits Limits) ([]*Node, error) {
 	p := yamlParser{limits: limits.OrDefault(), anchors: map[*yaml.Node]*anchor{}}
 	for text != "" && !p.pastLimit {
@@ -53,7 +55,11 @@ func (p *yamlParser) stream(text string) (rest string) {
 		}
 		return nil
 	})
-	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(loaderlimits.New(depth)))
+	var loader *yaml.Loader
+	anchors, err := aliasdata.New(aliasdata.WithStream(true))
+	if err == nil {
+		loader, err = yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(loaderlimits.New(depth), anchors))
+	}
 	for err == nil && !p.pastLimit {
 		var document yaml.Node
 		if err = loader.Load(&document); err == nil {

@@ -1,0 +1,1 @@
+steps: [UI_BACK

@@ -1,0 +1,2 @@
+name: twin
+steps: [UI_RELOAD]
