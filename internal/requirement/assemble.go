@@ -12,7 +12,8 @@ import (
 // section is a heading and what was found under it.
 type section struct {
 	tags
-	level, line int
+	level       int
+	heading     []Line
 	parent      *section
 	items       []block
 	description []block // prose and table rows
@@ -52,9 +53,9 @@ func (a *assembler) read(blocks []block) {
 			a.current.priority = priority
 			a.read(b.children)
 		case b.kind == heading:
-			a.open(readTitle(text), b.level, b.lines[0].Number)
-		case headsList(b, blocks[i+1:]):
-			a.open(readTitle(text), lineLevel, b.lines[0].Number)
+			a.open(readTitle(text), b.level, b.lines)
+		case a.headsList(b, blocks[i+1:]):
+			a.open(readTitle(text), lineLevel, b.lines)
 			a.read(b.children)
 		case b.kind == item:
 			a.current.items = append(a.current.items, b)
@@ -69,19 +70,39 @@ func (a *assembler) read(blocks []block) {
 }
 
 // headsList reports a line such as "AUTH-1 Sign in" that is a heading in all but its mark-up.
-func headsList(b block, following []block) bool {
-	if b.kind == tableRow || readTags(b.ownText()).id == "" {
+func (a *assembler) headsList(b block, following []block) bool {
+	// Prose that begins by mentioning the current requirement, or some product code, starts nothing new.
+	t := readTags(b.ownText())
+	if b.kind == tableRow || t.id == "" || t.id == a.current.id || !a.current.accepts(t) {
 		return false
 	}
 	if b.kind == item {
 		return slices.ContainsFunc(b.children, func(child block) bool { return isLabel(child.ownText()) })
 	}
-	return len(following) > 0 && (following[0].kind == item || isLabel(following[0].ownText()) || priorityIn(following[0].ownText()) != "")
+	for _, next := range following {
+		text := next.ownText()
+		if next.kind == item || isLabel(text) || priorityIn(text) != "" {
+			return true
+		}
+		if a.everyLine || next.kind != prose || readTags(text).id != "" {
+			break
+		}
+	}
+	return false
 }
 
 func (a *assembler) hasOwnID(b block) bool {
 	t := readTags(strings.TrimLeft(b.ownText(), "| "))
-	return t.id != "" && (t.certain || a.current.id == "")
+	return t.id != "" && t.id != a.current.id && a.current.accepts(t)
+}
+
+// accepts tells an ID from a code that is the subject of its sentence, as in "SKU-7 shows …".
+func (s *section) accepts(t tags) bool {
+	if t.certain || s.id != "" {
+		return t.certain || prefixOf(t.id) == prefixOf(s.id)
+	}
+	clauses := sentence.Compile(t.text).Clauses
+	return len(clauses) == 0 || !strings.HasPrefix(clauses[0].Type, "ASSERT_")
 }
 
 // splitLines makes a block of each line of a paragraph.
@@ -94,24 +115,24 @@ func splitLines(b block) []block {
 }
 
 // open starts a section. A heading with no ID below one that has an ID only groups that requirement's criteria.
-func (a *assembler) open(title tags, level, line int) {
+func (a *assembler) open(title tags, level int, lines []Line) {
 	for a.current.level >= level {
 		a.current = a.current.parent
 	}
 	parent := a.current
-	if title.id == "" && parent.id != "" && parent.level > 1 {
+	if title.id == "" && parent.id != "" {
 		return
 	}
 	parent.hasChildren = true
 	title.priority = cmp.Or(title.priority, parent.priority)
-	a.current = &section{tags: title, level: level, line: line, parent: parent}
+	a.current = &section{tags: title, level: level, heading: lines, parent: parent}
 	a.sections = append(a.sections, a.current)
 }
 
 // addSingle adds a line or a row that is a requirement and its only criterion at once.
 func (a *assembler) addSingle(b block) {
 	a.current.hasChildren = true
-	a.sections = append(a.sections, &section{tags: tags{priority: a.current.priority}, items: []block{b}})
+	a.sections = append(a.sections, &section{tags: tags{id: a.current.id, priority: a.current.priority}, items: []block{b}})
 }
 
 func (a *assembler) finish(s *section) {
@@ -131,7 +152,7 @@ func (a *assembler) finish(s *section) {
 	if len(items) == 0 {
 		return
 	}
-	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Line: s.line}
+	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Line: s.heading[0].Number}
 	for i, b := range items {
 		c := criterionOf(b, s)
 		switch {
@@ -165,7 +186,7 @@ func (s *section) standIns() []block {
 	case s.hasChildren:
 		return nil
 	}
-	return []block{{kind: heading, lines: []Line{{s.line, 1, cmp.Or(s.text, s.id)}}}}
+	return []block{{kind: heading, lines: []Line{{Text: cmp.Or(s.text, s.id)}}}}
 }
 
 // criterionOf leaves the ID empty unless the block spells one.
@@ -175,14 +196,18 @@ func criterionOf(b block, s *section) Criterion {
 		text = strings.Trim(text, "| \t")
 	}
 	t := readTags(text)
-	if t.id != "" && !t.certain && s.id != "" && prefixOf(t.id) != prefixOf(s.id) || t.text == "" {
+	if t.id != "" && !s.accepts(t) || t.text == "" {
 		t = tags{text: text}
 		t.takePriority()
+	}
+	lines := b.appendLines(nil)
+	if b.kind == heading {
+		lines = s.heading
 	}
 	return Criterion{
 		ID:       t.id,
 		Text:     cmp.Or(t.text, text),
 		Priority: cmp.Or(t.priority, sentence.PriorityOf(t.text), s.priority),
-		Lines:    b.appendLines(nil),
+		Lines:    lines,
 	}
 }

@@ -83,6 +83,14 @@ func readLabel(m *matcher, at int) {
 	})
 }
 
+// readFieldLabel is stricter than readLabel, since a lower-case word after "in" or "as" may be a manner: in uppercase, as default.
+func readFieldLabel(m *matcher, at int) {
+	m.offerRuns(at, func(run []token) bool {
+		first := &run[0]
+		return first.kind == kindHan || isCapitalised(first) || run[len(run)-1].marks&placeholder != 0 || isOnePhrase(run, harmless)
+	})
+}
+
 // readProse reads English text on the page, which a capital must set apart.
 func readProse(m *matcher, at int) {
 	m.offerRuns(at, func(run []token) bool {

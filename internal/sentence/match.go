@@ -6,7 +6,10 @@ import (
 )
 
 // clauseBudget bounds the work spent on one clause, so that time grows in step with a sentence's length.
-const clauseBudget = 200_000
+const clauseBudget = 30_000
+
+// longestList is how many tokens into a clause a list may go on. A longer one is a manual check.
+const longestList = 120
 
 // match is one way to read the tokens from some point up to end.
 type match struct {
@@ -114,7 +117,9 @@ func (m *matcher) follow(n *node, at, up int) {
 			m.choose(n.class, at, frame{next: n.next, up: up})
 			return
 		case opRepeat:
-			m.choose(n.class, at, frame{next: n, up: up})
+			if at-m.start < longestList {
+				m.choose(n.class, at, frame{next: n, up: up})
+			}
 		default:
 			m.captures = append(m.captures, capture{node: n, at: at})
 		}

@@ -120,6 +120,12 @@ func TestLongSentencesKeepEveryClause(t *testing.T) {
 	}
 }
 
+func TestAnOverlongListIsNotCutShort(t *testing.T) {
+	if got := Compile(`I should not see ` + strings.Repeat(`"A", `, 200) + `"B"`).Clauses; len(got) != 1 || !hasManualCheck(got) {
+		t.Errorf("got %d clauses", len(got))
+	}
+}
+
 func TestEveryClassIsUsed(t *testing.T) {
 	for name, c := range loadGrammar().classes {
 		if c.compiled == nil || slotNamed(name) != nil {

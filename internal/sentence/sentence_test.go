@@ -15,12 +15,9 @@ import (
 func spell(clauses []Clause) string {
 	var steps []string
 	for _, c := range clauses {
-		name := strings.NewReplacer("UI_", "", "ASSERT_", "", "API_", "").Replace(c.Type)
-		switch c.Type {
-		case manualCheck:
+		name := strings.NewReplacer("UI_", "", "ASSERT_", "", "API_REQUEST", "REQUEST").Replace(c.Type)
+		if c.Type == manualCheck {
 			name = "MANUAL"
-		case "ASSERT_PAGE_API_CONSISTENCY":
-			name = "PAGE_API_CONSISTENCY"
 		}
 		steps = append(steps, strings.TrimSpace(name+" "+spellMembers(c.Args, "target", c.Type == "ASSERT_JSON_PATH")))
 	}

@@ -32,6 +32,7 @@ var slots = sync.OnceValue(func() map[string]*slot {
 		"blank":       {kindQuoted, true, oneToken(func(t *token) bool { return strings.TrimSpace(t.text) == "" })},
 		"name":        {unquoted, false, readName},
 		"label":       {unquoted, false, readLabel},
+		"field_label": {unquoted, false, readFieldLabel},
 		"prose":       {kindWord, true, readProse},
 		"title":       {kindWord, true, readTitle},
 		"message":     {unquoted, true, readMessage},

@@ -110,26 +110,18 @@ func (s *splitter) split() {
 // giveUp makes a manual check of the clause at a token and of what depends on it, and returns where to go on.
 func (s *splitter) giveUp(at int) int {
 	from := s.skipGlue(at)
-	end := from
-	for !s.isBreak(end) {
-		end++
-	}
+	end := s.unknownEnd(from)
 	clause := s.tokens[from:end]
 	if len(clause) == 0 {
 		return end
 	}
-	// A request must not be sent without a body or a header that was not understood.
-	qualifies := clause[0].marks&qualifier != 0 || clause[0].kind == kindAside ||
-		len(s.steps) > 0 && s.steps[len(s.steps)-1].Type == "API_REQUEST" && (anyOfKind(clause, kindObject|kindOpen) || clause[0].marks&detail != 0)
-	switch {
-	case anyMarked(clause, condition) || clause[0].marks&opener != 0:
+	qualifies := s.continuesPrevious(at, clause)
+	if anyMarked(clause, condition) || clause[0].marks&opener != 0 {
 		// With nothing after it to govern, it can only be about what came before.
 		qualifies = qualifies || s.skipBreaks(end) == len(s.tokens) && !hasConsequence(clause)
 		for end = len(s.tokens); s.isBreak(end - 1); {
 			end--
 		}
-	case !anyMarked(clause, negation|qualifier):
-		end = s.nextUnderstood(from, end)
 	}
 	start := s.tokens[from].start
 	if n := len(s.steps); n > 0 && (qualifies || s.steps[n-1].Type == manualCheck && at > 0 && s.tokens[at-1].kind == kindComma) {
@@ -138,6 +130,22 @@ func (s *splitter) giveUp(at int) int {
 	s.previous = len(s.steps)
 	s.steps = append(s.steps, manual(s.text, start, s.tokens[end-1].end))
 	return end
+}
+
+// continuesPrevious reports a clause that is not understood and may change the meaning of the one before it.
+func (s *splitter) continuesPrevious(at int, clause []token) bool {
+	if len(s.steps) == 0 {
+		return false
+	}
+	switch previous := s.steps[len(s.steps)-1]; {
+	case clause[0].marks&qualifier != 0 || clause[0].kind == kindAside:
+		return true
+	case previous.Type == "API_REQUEST": // it must not be sent without its body or a header
+		return clause[0].marks&detail != 0 || anyOfKind(clause, kindObject|kindOpen)
+	case previous.negated: // should not see "A" and the "B" button
+		return !s.isBreak(at-1) || s.tokens[at-1].kind == kindComma && anyOfKind(clause[:min(2, len(clause))], kindQuoted)
+	}
+	return false
 }
 
 // hasConsequence reports a condition that says in the same breath what to do.
@@ -149,16 +157,19 @@ func anyOfKind(tokens []token, kinds tokenKind) bool {
 	return slices.ContainsFunc(tokens, func(t token) bool { return t.kind&kinds != 0 })
 }
 
-// nextUnderstood finds the first joiner before end after which the sentence makes sense again.
-func (s *splitter) nextUnderstood(from, end int) int {
-	for at := from + 1; at < end; at++ {
-		if !s.isJoiner(at) {
-			continue
+// unknownEnd finds where a clause that is not understood ends: at punctuation, or at a joiner after which
+// the sentence makes sense again, unless a word has come by that may reach past the joiner.
+func (s *splitter) unknownEnd(from int) int {
+	reaches := false
+	at := from
+	for ; !s.isBreak(at); at++ {
+		if !reaches && s.isJoiner(at) {
+			// In `the banner and "A" are shown`, "A" does not start a clause.
+			if m := s.reading(at); m != nil && m.steps[0].inherits == "" && s.tokens[m.start].kind != kindQuoted {
+				break
+			}
 		}
-		// In `the banner and "A" are shown`, "A" does not start a clause.
-		if m := s.reading(at); m != nil && m.steps[0].inherits == "" && s.tokens[m.start].kind != kindQuoted {
-			return at
-		}
+		reaches = reaches || s.tokens[at].marks&(negation|qualifier|condition) != 0
 	}
-	return end
+	return at
 }

@@ -13,9 +13,10 @@ import (
 // step is a clause's step with what the vocabulary said about its place in the sentence.
 type step struct {
 	Clause
-	arrival     bool   // "I am on /x" opens a page or asserts it, by what came before
-	consequence bool   // it follows "Then" or "Expected:"
-	sameSubject bool   // "and shows …" speaks of the same thing as the clause before
+	arrival     bool // "I am on /x" opens a page or asserts it, by what came before
+	consequence bool // it follows "Then" or "Expected:"
+	sameSubject bool // "and shows …" speaks of the same thing as the clause before
+	negated     bool
 	upcoming    bool   // "the next dialog"
 	inherits    string // the argument that "and is enabled" takes from the assertion before
 }
@@ -37,6 +38,7 @@ func makeSteps(args *tree.Node) []step {
 		arrival:     take(args, "arrival") != nil,
 		consequence: take(args, "consequence") != nil || expected,
 		sameSubject: take(args, "same_subject") != nil,
+		negated:     args.Get("not") != nil,
 		upcoming:    take(args, "upcoming") != nil,
 	}
 	if key := take(args, "inherits"); key != nil {
