@@ -11,6 +11,8 @@ const (
 	// Shorter starts are too often ordinary words.
 	shortestAtEnd      = 9
 	shortestAtEllipsis = 4
+	// longestEscape is the length of a surrogate pair in JSON that is itself quoted.
+	longestEscape = len(`\\uD83D\\uDE00`)
 	// freeBranches is how many escapes a search follows before it begins to note where it has been.
 	freeBranches = 32
 )
@@ -173,7 +175,7 @@ func cutAt(text string, i, depth int) int {
 	// The cut may have gone through an escape or a character.
 	end := i
 	if i < len(text) && strings.IndexByte(`%\&`, text[i]) >= 0 {
-		for end++; end < min(len(text), i+len(`\U0010FFFF`)) && (isAlphanumeric(text[end]) || text[end] == '#'); {
+		for end++; end < min(len(text), i+longestEscape) && (isAlphanumeric(text[end]) || strings.IndexByte(`%\&#`, text[end]) >= 0); {
 			end++
 		}
 	} else if strings.HasPrefix(text[i:], string(utf8.RuneError)) {

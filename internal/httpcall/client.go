@@ -50,9 +50,12 @@ func NewClient(options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	// After some errors net/http repeats an HTTP/2 request, whatever its method, and a write must never be sent twice.
+	var protocols http.Protocols
+	protocols.SetHTTP1(true)
 	transport := &http.Transport{
 		TLSClientConfig:        &tls.Config{RootCAs: roots},
-		ForceAttemptHTTP2:      true,
+		Protocols:              &protocols,
 		DisableCompression:     true, // unpack does it, for every encoding and whoever asked
 		MaxIdleConnsPerHost:    idlePerHost,
 		IdleConnTimeout:        idleTime,

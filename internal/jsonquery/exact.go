@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/registry"
@@ -32,7 +33,7 @@ func rewrite(path string) (standard, exact string) {
 	levels := []level{{}}
 	for i := 0; i < len(path); {
 		at, token := &levels[len(levels)-1], nextToken(path[i:])
-		if at.comparing && strings.Contains(")],&|", token) {
+		if at.comparing && strings.IndexByte(")],&|", token[0]) >= 0 {
 			out, at.comparing = append(out, ')'), false
 		}
 		text, fresh := token, false
@@ -43,12 +44,15 @@ func rewrite(path string) (standard, exact string) {
 			at, fresh = &levels[len(levels)-1], true
 		case (token == ")" || token == "]") && len(levels) > 1:
 			levels = levels[:len(levels)-1]
-		case strings.Contains("?,&|", token):
+		case strings.IndexByte("?,&|", token[0]) >= 0:
 			at.inFilter = token != "," || !at.isBracket
 			at.operand, fresh = len(out)+1, true
 		case slices.Contains(operators, token):
 			out = slices.Insert(out, at.operand, []byte("compare(")...)
 			text, at.comparing, fresh = ",'"+token+"',", true, true
+		case token == "!" && !canBeNegated(path[i+1:]):
+			// The library would take whatever follows for an @. With nothing after the !, it reports this place.
+			return string(checked[:i+1]), ""
 		case strings.Contains(blanks, token):
 			fresh = at.fresh
 		case at.inFilter && at.fresh && startsNumber(token[0]) && json.Valid([]byte(token)):
@@ -64,6 +68,11 @@ func rewrite(path string) (standard, exact string) {
 
 var operators = []string{"==", "!=", "<=", ">=", "<", ">"}
 
+func canBeNegated(text string) bool {
+	text = strings.TrimLeft(text, blanks)
+	return strings.IndexAny(text, "@$") == 0 || strings.HasPrefix(strings.TrimLeftFunc(text, unicode.IsLower), "(")
+}
+
 func startsNumber(c byte) bool { return c == '-' || '0' <= c && c <= '9' }
 
 // nextToken returns the quoted text, number or operator that text starts with, or else its first byte.
@@ -71,9 +80,10 @@ func nextToken(text string) string {
 	switch c := text[0]; {
 	case c == '\'' || c == '"':
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == c {
+			case c:
 				return text[:i+1]
 			}
 		}
