@@ -9,8 +9,10 @@ import (
 	"sentinel/internal/record"
 )
 
-// unfolded is how many failures are shown in full before anything is clicked.
-const unfolded = 10
+const (
+	unfolded = 10  // how many failures are shown in full before anything is clicked
+	perCard  = 200 // a browser lays out a card of cases only when it comes into view
+)
 
 // caseList lists every instance, the worst first, behind a filter that the style sheet works alone.
 func (p *page) caseList() {
@@ -23,19 +25,22 @@ func (p *page) caseList() {
 		}
 	}
 	p.put("</div>\n")
-	shown := 0
+	byStatus := map[record.Status][]*record.CaseResult{}
+	for i := range results.Cases {
+		result := &results.Cases[i]
+		byStatus[result.Status] = append(byStatus[result.Status], result)
+	}
 	for _, status := range record.WorstFirst {
-		if results.Summary.Of(status) == 0 {
-			continue
-		}
-		p.put(`<div class="card group only-$">`+"\n", tone(status))
-		for i := range results.Cases {
-			if result := &results.Cases[i]; result.Status == status {
+		shown, class := 0, "first"
+		for card := range slices.Chunk(byStatus[status], perCard) {
+			p.put(`<div class="card $ only-$">`+"\n", class, tone(status))
+			for _, result := range card {
 				p.instance(result, status == record.Failed && shown < unfolded)
 				shown++
 			}
+			p.put("</div>\n")
+			class = "further"
 		}
-		p.put("</div>\n")
 	}
 	p.put("</section>\n")
 }

@@ -13,6 +13,7 @@ import (
 
 	"sentinel/internal/lang"
 	"sentinel/internal/record"
+	"sentinel/internal/testcase"
 )
 
 // screen plays what was written, as a terminal would.
@@ -102,4 +103,16 @@ func TestStepsInWords(t *testing.T) {
 		out.WriteString(words{lang.EN}.describe(&planned) + "\n" + words{lang.ZH}.describe(&planned) + "\n")
 	}
 	golden(t, "steps.txt", out.String())
+}
+
+func TestEveryStepOfTheLanguageHasWords(t *testing.T) {
+	steps := regexp.MustCompile(`(?m)^## ([A-Z_]+)$`).FindAllSubmatch(testcase.Reference(), -1)
+	for _, step := range steps {
+		if phrases()[string(step[1])] == nil {
+			t.Errorf("%s has no phrase", step[1])
+		}
+	}
+	if len(steps) != len(phrases()) {
+		t.Errorf("there are %d steps, and phrases for %d", len(steps), len(phrases()))
+	}
 }
