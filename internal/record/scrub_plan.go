@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"sentinel/internal/guard"
+	"sentinel/internal/testcase"
 )
 
 // sourceBytes is the longest source line that is kept. Each step holds its line, and minified JSON is all one line.
@@ -37,30 +38,38 @@ func (s *scrubber) plan(plan *Plan) *Plan {
 
 func (s *scrubber) caseValues(c Case, everywhere *literals) Case {
 	l := &literals{scrubber: s}
-	args := func(step Step) Step {
-		l.hidden = nil
-		step.Args = l.args(step.Type, plain(step.Args))
-		line := sourceLine{step.Source.File, step.Source.Line}
-		for _, value := range l.hidden {
-			s.masker.Learn(value) // a page or a response may repeat it
-			if len(step.Source.Text) <= sourceBytes && !slices.Contains(s.typed[line], value) {
-				s.typed[line] = append(s.typed[line], value)
-			}
-		}
-		return step
-	}
-	// Backwards, so that a flow's steps have named its sensitive variables by the time its USE gives them values.
-	c.Steps = slices.Clone(c.Steps)
-	c.Login = mapped(c.Login, args)
-	for i, step := range slices.Backward(c.Steps) {
-		c.Steps[i] = args(step)
-	}
+	c.Login, c.Steps = l.steps(append([]Step(nil), c.Login...)), l.steps(slices.Clone(c.Steps))
 	c.Vars = l.value(plain(c.Vars), false)
 	c.Rows = mapped(c.Rows, func(row Row) Row { return Row{Number: row.Number, Cells: l.named(row.Cells)} })
 	for name := range l.names {
 		everywhere.markName(name)
 	}
 	return c
+}
+
+// steps masks the arguments of steps in place. It goes backwards, so that a flow's steps have named its sensitive
+// variables by the time its USE gives them values.
+func (l *literals) steps(steps []Step) []Step {
+	for i := range slices.Backward(steps) {
+		l.hidden = nil
+		steps[i].Args = l.args(steps[i].Type, plain(steps[i].Args))
+		for _, value := range l.hidden {
+			l.masker.Learn(value) // a page or a response may repeat it
+			l.noteTyped(steps[i].Source, value)
+			// A wrapped sentence may have the value on the line where its next clause begins.
+			if i+1 < len(steps) && !strings.Contains(steps[i].Source.Text, value) {
+				l.noteTyped(steps[i+1].Source, value)
+			}
+		}
+	}
+	return steps
+}
+
+func (s *scrubber) noteTyped(source testcase.Source, value string) {
+	line := sourceLine{source.File, source.Line}
+	if len(source.Text) <= sourceBytes && !slices.Contains(s.typed[line], value) {
+		s.typed[line] = append(s.typed[line], value)
+	}
 }
 
 func (s *scrubber) caseSources(c *Case) {

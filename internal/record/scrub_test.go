@@ -125,6 +125,14 @@ func TestAPasswordInASentenceIsMaskedInEveryStepOfItsLine(t *testing.T) {
 	}
 }
 
+func TestAPasswordInAWrappedSentenceIsMasked(t *testing.T) {
+	c := caseOf(
+		Step{Type: "UI_FILL", Args: jsonOf(t, `{"target":"Password","value":"hunter"}`), Source: testcase.Source{Line: 1, Text: `- Fill "Password"`}},
+		Step{Type: "UI_CLICK", Source: testcase.Source{Line: 2, Text: `  with "hunter", click "Sign in"`}},
+	)
+	absent(t, write(t, t.TempDir(), planOf(c), Options{}, nil).Dir, "hunter")
+}
+
 func TestValuesThatFeedSensitivePlacesAreMasked(t *testing.T) {
 	fill := func(value string) Step {
 		return Step{Type: "UI_FILL", Args: map[string]any{"target": "Password", "value": value}}
