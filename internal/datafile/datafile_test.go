@@ -104,7 +104,8 @@ func TestWorkbook(t *testing.T) {
 		t.Fatal(err)
 	}
 	for sheet, want := range map[string]string{
-		"":        `[["code":"007" "day":"2027-01-02" "note":"" "phone":"13800138000" "price":"19.90"]]`,
+		"":        `it has the sheets ["订单" "Titled" "Merged" "Formula"]; choose one`,
+		"订单":      `[["code":"007" "day":"2027-01-02" "note":"" "phone":"13800138000" "price":"19.90"]]`,
 		"merged":  `[["name":"Ada" "team":"red"] ["name":"Bo" "team":"red"]]`,
 		"Titled":  "line 1: this looks like a title",
 		"Formula": `[["a":"1" "b":"2"]]`,
@@ -115,6 +116,16 @@ func TestWorkbook(t *testing.T) {
 		if got := outcome(Read(path, options)); !strings.HasPrefix(got, want) {
 			t.Errorf("sheet %q: got %s, want %s", sheet, got, want)
 		}
+	}
+	for _, name := range []string{"Titled", "Merged", "Formula"} {
+		errs = append(errs, book.DeleteSheet(name))
+	}
+	sheet("Unused", nil)
+	if err := errors.Join(append(errs, book.Save())...); err != nil {
+		t.Fatal(err)
+	}
+	if got := outcome(Read(path, roomy)); !strings.Contains(got, "007") {
+		t.Errorf("beside a hidden and an empty sheet: got %s", got)
 	}
 	tight := roomy
 	tight.UnpackedBytes = 1000

@@ -14,7 +14,7 @@ import (
 // Options say how to read one file.
 type Options struct {
 	Encoding      string // of a CSV file
-	Sheet         string // of a workbook; the first visible one if empty
+	Sheet         string // of a workbook; may be empty if only one visible sheet has rows
 	Size          textfile.Limit
 	UnpackedBytes int64
 	Rows          int
@@ -115,15 +115,12 @@ func (t *table) setHeader(line int, cells []string) error {
 func (t *table) unnamed(line, column int) error {
 	named := slices.DeleteFunc(slices.Clone(t.header), isBlank)
 	switch {
-	case len(t.rows) == 0 && len(named) == 1 && column > 0:
-		return t.title()
+	case len(named) == 1 && column > 0:
+		return faultAt(t.headerLine, "this looks like a title, because line %d has more cells; "+
+			"the header must come first, so remove what stands above it, or name every column", line)
 	case column < len(t.header):
 		return faultAt(t.headerLine, "column %d has no header, but line %d has a value in it; name the column or empty it", column+1, line)
 	}
 	return faultAt(line, "this row has a value in column %d, but the header on line %d ends at column %d; "+
 		"name that column, put a cell that holds the separator in double quotes, or remove any title above the header", column+1, t.headerLine, len(t.header))
-}
-
-func (t *table) title() error {
-	return faultAt(t.headerLine, "this looks like a title, because the row below it has more cells; the header must come first, so remove the title or name every column")
 }

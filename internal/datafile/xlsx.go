@@ -78,17 +78,38 @@ func lookCloser(book *excelize.File, sheet string, column, line int) (string, er
 	return value, nil
 }
 
+// chooseSheet does not guess between sheets: the first may be a cover page or last year's rows.
 func chooseSheet(book *excelize.File, wanted string) (string, error) {
 	sheets := book.GetSheetList()
-	index := slices.IndexFunc(sheets, func(name string) bool {
+	fitting := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
 		if wanted != "" {
-			return strings.EqualFold(name, wanted)
+			return !strings.EqualFold(name, wanted)
 		}
 		visible, _ := book.GetSheetVisible(name)
-		return visible
+		return !visible || isEmptySheet(book, name)
 	})
-	if index < 0 {
+	switch {
+	case len(fitting) == 1:
+		return fitting[0], nil
+	case len(fitting) > 1:
+		return "", fmt.Errorf("it has the sheets %q; choose one with data: {file: …, sheet: …}", fitting)
+	case wanted != "":
 		return "", fmt.Errorf("it has no sheet %q; its sheets are %q", wanted, sheets)
+	default:
+		return "", errors.New("it has no visible sheet with rows in it")
 	}
-	return sheets[index], nil
+}
+
+func isEmptySheet(book *excelize.File, name string) bool {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return true // a chart
+	}
+	defer func() { _ = rows.Close() }() // nothing was written
+	for rows.Next() {
+		if cells, err := rows.Columns(); err != nil || len(cells) > 0 {
+			return false
+		}
+	}
+	return true
 }

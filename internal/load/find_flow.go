@@ -46,7 +46,8 @@ func (l *loader) flowPaths(deep bool, dirs ...string) (paths []string) {
 		key := listing{dir, deep}
 		if _, listed := l.listings[key]; !listed {
 			l.listings[key] = nil
-			walk(dir, deep, func(path string, kind fileKind) {
+			// A folder that cannot be read holds no flow; a named one has been reported.
+			_ = walk(dir, deep, func(path string, kind fileKind) {
 				if kind == flowKind {
 					l.listings[key] = append(l.listings[key], realPath(path))
 				}

@@ -57,7 +57,7 @@ type flowKeys struct {
 type DataFile struct {
 	File     string `arg:"file,required" doc:"A CSV or XLSX file, relative to the case file."`
 	Encoding string `arg:"encoding" doc:"A CSV file's encoding, such as gbk."`
-	Sheet    string `arg:"sheet" doc:"A workbook's sheet; by default, the first visible one."`
+	Sheet    string `arg:"sheet" doc:"A workbook's sheet; needed if several have rows."`
 }
 
 // Draft is a case whose flows and data rows have yet to be found.
@@ -93,7 +93,7 @@ func (f *File) Cases() []Draft {
 // skipReason understands skip: true and skip: false, which are no reasons.
 func skipReason(written string) string {
 	switch strings.ToLower(written) {
-	case "false", "no", "off", "null", "~":
+	case "false", "no", "off":
 		return ""
 	case "true", "yes", "on":
 		return "no reason given"
@@ -145,7 +145,7 @@ func (f *File) documents(what string) []*tree.Node {
 			if node.Kind != tree.Map {
 				f.Report(f.sourceOf(node), "a %s is a map with the keys name and steps", what)
 			} else if f.readable(node.Get("format")) {
-				documents = append(documents, withoutExtensions(node))
+				documents = append(documents, meaningful(node))
 			}
 		}
 	}
@@ -167,11 +167,12 @@ func (f *File) readable(version *tree.Node) bool {
 	return number <= format
 }
 
-// withoutExtensions drops x- keys, which hold anchors and notes, and the $schema that editors read.
-func withoutExtensions(node *tree.Node) *tree.Node {
+// meaningful drops x- keys, which hold anchors and notes, the $schema that editors read, and keys with no value.
+func meaningful(node *tree.Node) *tree.Node {
 	kept := *node
 	kept.Members = slices.DeleteFunc(slices.Clone(node.Members), func(member tree.Member) bool {
-		return strings.HasPrefix(member.Key, "x-") || member.Key == "$schema"
+		return strings.HasPrefix(member.Key, "x-") || member.Key == "$schema" ||
+			member.Value.Kind == tree.Null && member.Value.Comment == "" && node.Style != tree.Flow
 	})
 	return &kept
 }

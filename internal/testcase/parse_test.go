@@ -34,8 +34,9 @@ data: {file: rows.xlsx, sheet: 2027}
 vars: {key: "{{secret:IN_VARS}}"}
 timeout: 1m30s
 locks: [admin]
-login: sign-in
+login: sign-in # 1 of 2 flows
 skip: false
+ca:
 writes: true
 viewport: 375x667
 locale: zh-CN
@@ -71,7 +72,7 @@ func TestACaseWithEveryKey(t *testing.T) {
 	expect(t, "login", got.LoginName, "sign-in")
 	expect(t, "secrets", got.Secrets(), []string{"IN_HEADERS", "IN_VARS"})
 	expect(t, "a clause's source", got.Steps[1].Source,
-		Source{File: "a.case.yaml", Line: 21, Column: 21, Length: 6, Text: `  - "[P1] 打开 /login，点击“登录”"`, Clause: "点击“登录”"})
+		Source{File: "a.case.yaml", Line: 22, Column: 21, Length: 6, Text: `  - "[P1] 打开 /login，点击“登录”"`, Clause: "点击“登录”"})
 	for _, step := range []Step{got.Setup[0], got.Steps[2]} {
 		written, _ := step.MarshalJSON()
 		expect(t, "an aliased step", string(written), `{"UI_CLICK":{"target":"Save","timeout":"2s","covers":["A-1.2"]}}`)

@@ -211,7 +211,7 @@ func (r *reader) reject(f *field, node *tree.Node, en, zh string, args ...any) {
 		}
 	})
 	if _, literal := template.Literal(node.Text); !literal {
-		problem.With("written", "原文", lang.Plain(node.Text))
+		problem = problem.With("written", "原文", lang.Plain(node.Text))
 	}
 	r.stop(problem)
 }

@@ -43,7 +43,8 @@ func (r *reader) wellFormed(at tree.Position, text string) {
 
 // text is expand for free text, which YAML may have cut and which must say something.
 func (r *reader) text(f *field, node *tree.Node, place template.Place) (string, bool) {
-	if r.cutAtHash(node) {
+	plainComment := r.static && strings.HasPrefix(node.Comment, "# ") // data: users.csv # 3 rows
+	if !plainComment && r.cutAtHash(node) {
 		return "", false
 	}
 	text, ok := r.expand(f, node, place)
@@ -117,7 +118,7 @@ func (r *reader) integer(f *field, node *tree.Node) any {
 	if !ok {
 		return nil
 	}
-	switch number, err := strconv.Atoi(word); {
+	switch number, err := strconv.Atoi(strings.TrimSuffix(word, ".0")); {
 	case err != nil:
 		r.reject(f, node, "%s is a whole number, not %q", "%s 应为整数，而不是 %q", f.name, word)
 	case number < f.min && f.max == math.MaxInt32:

@@ -35,6 +35,11 @@ func Schema() []byte {
 		object{"type": "object", "minProperties": 1, "maxProperties": 1, "properties": named, "patternProperties": anyCase, "additionalProperties": false},
 	)}
 	oneCase := w.object(fieldsOf(reflect.TypeFor[caseKeys]()))
+	for _, f := range fieldsOf(reflect.TypeFor[caseKeys]()) {
+		if properties := oneCase["properties"].(object); !f.required {
+			properties[f.name] = object{"description": f.doc, "anyOf": []any{properties[f.name], object{"type": "null"}}}
+		}
+	}
 	oneCase["patternProperties"] = object{`^(x-|\$schema$)`: true}
 	w.definitions["case"] = oneCase
 	text, _ := json.MarshalIndent(object{ // maps, lists and scalars always marshal

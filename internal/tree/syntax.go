@@ -29,6 +29,8 @@ var traps = sync.OnceValue(func() []trap {
 		{compile(`^ *(\t)`), "YAML is indented with spaces, not tabs"},
 		{compile(`^ *(?:- *)?([\x{3000}\x{a0}])`), "this is a full-width or no-break space; indent with ordinary spaces"},
 		{compile(`^\s*(?:- +)*\w+(：)`), `this is a full-width colon; write ": " after a key`},
+		{compile(`^\s*(?:- +)*\w+:([\x{3000}\x{a0}])`), "this is a full-width or no-break space; write an ordinary one after a key's colon"},
+		{compile("^(```)"), "this is a Markdown code fence; remove the lines that start with ```"},
 		{compile(`^\s*(-)[^\s-]`), `a list item needs a space after its "-"`},
 		{compile(lead + `(\{\{)`), "YAML reads an unquoted {{…}} as a map" + whole},
 		{compile(inFlow + `(\{\{)`), "YAML reads an unquoted {{…}} as a map; put this value in quotes"},
