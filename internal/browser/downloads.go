@@ -1,0 +1,73 @@
+package browser
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"sentinel/internal/chromium"
+	"sentinel/internal/failure"
+)
+
+type download struct {
+	guid     string
+	name     string
+	state    cdpbrowser.DownloadProgressState
+	tooLarge bool
+}
+
+// Download is a file that the page downloaded.
+type Download struct {
+	Name    string
+	Content []byte
+}
+
+func (s *Session) beginDownload(e *cdpbrowser.EventDownloadWillBegin) {
+	f := s.frames[e.FrameID]
+	if f == nil && !s.closedUnused[e.FrameID] {
+		return
+	}
+	s.downloads = append(s.downloads, &download{guid: e.GUID, name: e.SuggestedFilename, state: cdpbrowser.DownloadProgressStateInProgress})
+	s.note("the download of “%s” began", "开始下载“%s”", e.SuggestedFilename)
+	if f != nil {
+		f.announcedUntil = time.Time{}
+	}
+}
+
+func (s *Session) advanceDownload(e *cdpbrowser.EventDownloadProgress) {
+	for _, d := range s.downloads {
+		if d.guid != e.GUID {
+			continue
+		}
+		d.state = e.State
+		if !d.tooLarge && int64(max(e.ReceivedBytes, e.TotalBytes)) > s.options.DownloadLimit {
+			d.tooLarge = true
+			chromium.Send(s.browser.process.Root(), cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: d.guid, BrowserContextID: s.id})
+		}
+	}
+}
+
+// lastDownload reads the latest download, once it is complete.
+func (t *task) lastDownload() (Download, error) {
+	last := locked(t.Session, func() (last download) {
+		if len(t.downloads) > 0 {
+			last = *t.downloads[len(t.downloads)-1]
+		}
+		return last
+	})
+	switch {
+	case last.guid == "":
+		return Download{}, notYet(failure.New(failure.Assertion, "no-download", "nothing was downloaded", "没有下载任何文件"))
+	case last.tooLarge:
+		return Download{}, failure.New(failure.Data, "too-large", "the download “%s” is larger than %d bytes", "下载的“%s”超过 %d 字节", last.name, t.options.DownloadLimit).
+			Try("raise limits.response in sentinel.yaml", "在 sentinel.yaml 中调高 limits.response")
+	case last.state == cdpbrowser.DownloadProgressStateInProgress:
+		return Download{}, notYet(failure.New(failure.Timeout, "download", "the download “%s” did not finish", "“%s”未下载完", last.name))
+	case last.state != cdpbrowser.DownloadProgressStateCompleted:
+		return Download{}, failure.New(failure.Network, "download", "the download “%s” broke off", "“%s”的下载中断了", last.name)
+	}
+	content, err := os.ReadFile(filepath.Join(t.downloadFolder(), last.guid))
+	return Download{Name: last.name, Content: content}, err
+}

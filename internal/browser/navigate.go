@@ -1,0 +1,144 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"sentinel/internal/chromium"
+	"sentinel/internal/failure"
+)
+
+// Goto opens an address and waits until it has loaded. A page with an error status counts as opened.
+func (s *Session) Goto(ctx context.Context, limit time.Duration, address *url.URL) error {
+	if err := s.options.Origins.Check(address); err != nil {
+		return err
+	}
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
+		result, err := chromium.Call(ctx, channel, page.Navigate, page.NavigateParams{URL: address.String()})
+		if err != nil || result.IsDownload {
+			return false, err
+		}
+		// Only a navigation that was given up leaves no page behind, not even the browser's own error page.
+		if result.ErrorText == "net::ERR_ABORTED" {
+			return false, locked(s, func() error {
+				if r := s.documentRequest(result.LoaderID); s.refusal != nil || s.loading(false) || (r != nil && r.Status != 0) {
+					return nil
+				}
+				return unreachable(address.String(), result.ErrorText)
+			})
+		}
+		return true, nil
+	})
+}
+
+// Reload loads the page again.
+func (s *Session) Reload(ctx context.Context, limit time.Duration) error {
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
+		return true, chromium.Send(channel, page.Reload, page.ReloadParams{}).Err(ctx)
+	})
+}
+
+// Back goes to the page before.
+func (s *Session) Back(ctx context.Context, limit time.Duration) error {
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
+		history, err := chromium.Call(ctx, channel, page.GetNavigationHistory, cdp.Empty{})
+		if err != nil {
+			return false, err
+		}
+		if history.CurrentIndex < 1 || history.Entries[history.CurrentIndex-1].URL == "about:blank" {
+			return false, failure.New(failure.Locator, "no-history", "there is no page to go back to", "没有可以返回的页面")
+		}
+		entry := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
+		return true, chromium.Send(channel, page.NavigateToHistoryEntry, entry).Err(ctx)
+	})
+}
+
+// navigate begins a navigation with start, which says whether the tab will move, and waits for the page.
+func (s *Session) navigate(ctx context.Context, limit time.Duration, start func(context.Context, chromium.Channel) (bool, error)) error {
+	t := s.begin(ctx, 0)
+	t.loadLeft = max(t.loadLeft, limit)
+	loading, cancel := context.WithTimeout(ctx, t.loadLeft)
+	defer cancel()
+	current, err := t.tabToNavigate(loading)
+	if err != nil {
+		return systemFailure(err)
+	}
+	main := current.main
+	t.act(nil, time.Now())
+	t.mu.Lock()
+	moves, arrivals, before := main.moves, main.arrivals, len(t.traffic)
+	t.mu.Unlock()
+
+	willMove, err := start(loading, current.channel)
+	if err == nil && willMove {
+		err = t.await(loading, func() bool {
+			requested := t.navigationSince(before, main)
+			// The old page may still change its own address while the new one is on its way.
+			return main.arrivals > arrivals || (requested == nil && main.moves > moves) || (requested != nil && requested.Aborted && !main.leaving()) || t.current() != current
+		})
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return locked(s, t.loadFailure)
+	}
+	if err == nil {
+		t.chargeToLoading(time.Since(t.start))
+		err = t.awaitPage(true)
+	}
+	if err == nil {
+		_, err = t.top()
+	}
+	t.update(func() { t.stayRestless(t.options.Quiet) })
+	return systemFailure(err)
+}
+
+func (s *Session) navigationSince(index int, f *frame) (latest *request) {
+	for _, r := range s.traffic[index:] {
+		if r.isDocument && r.frameID == f.id {
+			latest = r
+		}
+	}
+	return latest
+}
+
+// tabToNavigate returns the current tab, or a new one if the page has closed the last.
+func (t *task) tabToNavigate(ctx context.Context) (*tab, error) {
+	if locked(t.Session, t.current) == nil {
+		if err := t.openTab(ctx); err != nil {
+			return nil, err
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.crash != nil {
+		return nil, t.crash
+	}
+	return t.current(), t.takeRefusal()
+}
+
+// Whereabouts is where the session is.
+type Whereabouts struct {
+	URL    string
+	Status int
+	// Refused is the latest request of the last action that was answered with 401 or 403, if there is one.
+	Refused string
+}
+
+// Where tells what page the session is on, from what the browser has reported.
+func (s *Session) Where() (where Whereabouts) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if current := s.current(); current != nil {
+		where.URL, where.Status = current.main.url, current.main.status
+	}
+	for _, r := range s.traffic {
+		if (r.Status == 401 || r.Status == 403) && !r.began.Before(s.action.began) {
+			where.Refused = r.Method + " " + r.URL
+		}
+	}
+	return where
+}

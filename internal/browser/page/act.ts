@@ -1,0 +1,166 @@
+// Gets an element ready for the driver's real input.
+import { accepting, aimAt, blocked, reach } from './aim';
+import { centre } from './box';
+import type { Field } from './captions';
+import { closest, focused, holds } from './dom';
+import { checkedState, frameOf, typedValue } from './fields';
+import { findAll, findOne, noteFilled } from './find';
+import { type Input, arm } from './guard';
+import { look } from './look';
+import { Blocked, type Point, type Query } from './protocol';
+import { editors, fileFields, isDisabled, textFields } from './roles';
+import type { Sight } from './sight';
+import { nextFrame } from './timing';
+
+/** The element of the action in hand, for the calls that follow it up. */
+let held: Field | undefined;
+let dropTarget: Element | undefined;
+export const secretFields = new WeakSet<Element>();
+
+export function locate(request: Query): [Sight, Field] {
+  // Before load, a form can be submitted whose handler is not attached yet.
+  if (document.readyState !== 'complete') throw new Blocked({ code: 'loading' });
+  const sight = look(), found = findOne(sight, request);
+  return [sight, held = found];
+}
+
+export function locateEnabled(request: Query): [Sight, Field] {
+  const [sight, found] = locate(request);
+  if (isDisabled(found.element)) throw blocked('disabled', sight, found.element);
+  return [sight, found];
+}
+
+export async function pointAt(sight: Sight, { element, face }: Field, input: Input, accepts = accepting(element, face)): Promise<{ point: Point }> {
+  const point = await aimAt(sight, face, accepts);
+  if (input === 'pointer' && isDisabled(element)) throw blocked('disabled', sight, element);
+  arm(input, accepts);
+  return { point };
+}
+
+export const click = (request: Query) => pointAt(...locateEnabled(request), 'pointer');
+export const hover = (request: Query) => pointAt(...locate(request), 'hover');
+
+export async function scrollTo(request: Query): Promise<object> {
+  locate(request)[1].face.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  await nextFrame();
+  return {};
+}
+
+export async function scrollToPoint({ x, y }: Point): Promise<object> {
+  look();
+  window.scrollTo({ left: x, top: y, behavior: 'instant' });
+  await nextFrame();
+  return {};
+}
+
+export async function toggle(request: Query & { checked: boolean }): Promise<{ point?: Point }> {
+  const [sight, found] = locate(request), state = checkedState(found.element);
+  if (state === undefined) throw blocked('not-toggle', sight, found.element);
+  if (state === request.checked) return {};
+  if (isDisabled(found.element)) throw blocked('disabled', sight, found.element);
+  noteFilled(found.element);
+  return pointAt(sight, found, 'pointer');
+}
+
+/** The state after the click. If the page drew the toggle anew the new one counts, and if it removed it, its last state. */
+export function toggled(request: Query): { checked?: boolean | 'mixed' } {
+  const sight = look();
+  const [redrawn, another] = held?.element.isConnected ? [] : findAll(sight, request).best;
+  const element = redrawn && !another ? redrawn.element : held?.element;
+  return { checked: element && checkedState(element) };
+}
+
+/** Fields whose parts are picked rather than typed; no keyboard layout enters them reliably. */
+const pickers = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
+
+export async function fill(request: Query & { value: string; secret: boolean }): Promise<{ point?: Point; empty?: boolean }> {
+  const [sight, { element, face }] = locateEnabled(request);
+  if (!(element instanceof HTMLElement) || !element.matches(textFields)) throw blocked('not-field', sight, element);
+  if (element.matches('[readonly],[aria-readonly=true]')) throw blocked('readonly', sight, element);
+  const frame = frameOf(sight, face), point = await aimAt(sight, sight.seen.has(element) ? element : frame, accepting(element, frame));
+  noteFilled(element);
+  if (request.secret) secretFields.add(element);
+  element.focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement && pickers.includes(element.type)) {
+    assign(sight, element, request.value);
+    return {};
+  }
+  // Editors place the caret a moment after they gain the focus, which would undo the selection.
+  if (element.matches(editors)) await nextFrame();
+  selectContent(sight, element);
+  return { point, empty: typedValue(element) === '' };
+}
+
+function assign(sight: Sight, input: HTMLInputElement, value: string): void {
+  const trial = input.cloneNode() as HTMLInputElement;
+  trial.value = input.type === 'datetime-local' ? value.replace(' ', 'T') : value;
+  const kept = input.type === 'range' || input.type === 'color' ? trial.value === value.toLowerCase() : trial.value !== '' || value === '';
+  if (!kept) throw blocked('rejected', sight, input, { offered: [input.type] });
+  input.value = trial.value;
+  announce(input);
+}
+
+export function announce(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function selectContent(sight: Sight, field: Element): void {
+  const active = focused();
+  if (!active || !holds(field, active)) throw blocked('unfocused', sight, field);
+  if (active instanceof HTMLInputElement || active instanceof HTMLTextAreaElement) active.select();
+  else getSelection()?.selectAllChildren(field);
+  arm('keys', receiver => holds(field, receiver));
+}
+
+export function reselect(): { point: Point } {
+  const sight = look();
+  if (!(held?.element instanceof HTMLElement)) throw new Blocked({ code: 'missing' });
+  held.element.focus({ preventScroll: true });
+  selectContent(sight, held.element);
+  return { point: centre(held.element.getBoundingClientRect()) };
+}
+
+/** What the field made of the text. If the page replaced or removed it meanwhile, there is nothing to compare. */
+export function filled(): { value?: string } {
+  return held?.element.isConnected ? { value: typedValue(held.element) } : {};
+}
+
+export async function focus(request: Query): Promise<{ point: Point }> {
+  const [sight, { element, face }] = locateEnabled(request);
+  const point = await aimAt(sight, face, accepting(element, frameOf(sight, face)));
+  const receiver = closest(element, 'a[href],button,summary,input,select,textarea,[tabindex],[contenteditable]');
+  if (receiver instanceof HTMLElement) receiver.focus({ preventScroll: true });
+  const active = focused();
+  if (!receiver || !active || !holds(receiver, active)) throw blocked('unfocused', sight, element);
+  arm('keys', target => holds(receiver, target));
+  return { point };
+}
+
+/** A file field that no person could reach has no point; the driver hands it the files directly. */
+export async function upload(request: Query): Promise<{ point?: Point }> {
+  const { css } = request.target, sight = look();
+  const [hidden, another] = css ? sight.all(fileFields).filter(field => field.matches(css)) : [];
+  if (hidden && !another && !hidden.matches(':disabled') && hidden.parentElement?.checkVisibility()) {
+    held = { element: hidden, face: hidden };
+    return {};
+  }
+  return click(request);
+}
+
+export function hold(field: Field): void {
+  held = field;
+}
+
+export const heldElement = (): Element | undefined => held?.element;
+
+export function holdDropTarget(request: Query): object {
+  dropTarget = locate(request)[1].face;
+  return {};
+}
+
+/** While something is dragged its picture follows the pointer, so whatever lies at the point will do. */
+export function dropPoint(): { point: Point } {
+  if (!dropTarget?.isConnected) throw new Blocked({ code: 'missing' });
+  return { point: reach(look(), dropTarget, () => true) };
+}

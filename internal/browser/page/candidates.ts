@@ -1,0 +1,181 @@
+// Everything on the page that a target could mean, each with how well it fits.
+import { type Field, captionedBy } from './captions';
+import { closest, holds, lineage, parentOf } from './dom';
+import { faceOf, innermostFields, placeholdersOf, tiedNames } from './fields';
+import { rowAround, sectionUnder, unmarkedDialogs } from './places';
+import { Blocked, type Purpose, type Target } from './protocol';
+import {
+  accessibleName, buttons, dialogs, dropDowns, fields, fileFields, givenNames, headings, levelOf, looksClickable, named, radios, roleOf, textFields, toggles,
+} from './roles';
+import type { Sight, Span } from './sight';
+import { Fit, bestFit, elementsSaying, fit, spoken } from './wording';
+
+/** How likely a person is to mean an element, other things being equal. */
+export const enum Standing { Wanted, Possible, Plain }
+
+export interface Candidate extends Field {
+  fit: Fit;
+  standing: Standing;
+  /** Set where the target is a stretch of the page rather than one element. */
+  span?: Span;
+}
+
+const exactly = (element: Element, face = element): Candidate => ({ element, face, fit: Fit.Exact, standing: Standing.Wanted });
+
+export function candidates(sight: Sight, target: Target, purpose: Purpose): Candidate[] {
+  return unfiltered(sight, target, purpose).filter(found => found.fit === Fit.Exact || (found.fit === Fit.Partial && !target.exact));
+}
+
+function unfiltered(sight: Sight, target: Target, purpose: Purpose): Candidate[] {
+  if (target.css) return bySelector(sight, target.css);
+  if (target.testid) return bySelector(sight, `[data-testid="${CSS.escape(target.testid)}"]`);
+  if (target.role) return byRole(sight, target, target.role, purpose);
+  if (target.label) return byFieldName(sight, spoken(target.label), purpose);
+  if (target.text) return byText(sight, spoken(target.text));
+  if (target.placeholder) {
+    const name = spoken(target.placeholder);
+    return reachableFields(sight).map(field => ({ ...exactly(field.element, field.face), fit: bestFit(placeholdersOf(field.element), name) }));
+  }
+  const name = spoken(target.name ?? '');
+  switch (purpose) {
+    case 'type': case 'choose': case 'toggle': case 'value':
+      return byFieldName(sight, name, purpose);
+    case 'scope':
+      return sectionsCalled(sight, name);
+    case 'read':
+      return [...byText(sight, name), ...byGivenName(sight, name)];
+    default:
+      return byAnyName(sight, name, purpose);
+  }
+}
+
+function withFaces(sight: Sight, elements: Element[]): Candidate[] {
+  return elements.flatMap(element => {
+    const face = element.matches(fields) ? faceOf(sight, element) : sight.seen.has(element) && element;
+    return face ? exactly(element, face) : [];
+  });
+}
+
+function bySelector(sight: Sight, selector: string): Candidate[] {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+  } catch {
+    throw new Blocked({ code: 'selector' });
+  }
+  return withFaces(sight, sight.all(selector));
+}
+
+function byRole(sight: Sight, target: Target, role: string, purpose: Purpose): Candidate[] {
+  const wanted = (element: Element) => role === 'dialog' ? element.matches(dialogs) : roleOf(element) === role;
+  const pool = new Set([...sight.seen.keys(), ...sight.all(`${toggles},${dropDowns}`)]);
+  let found = withFaces(sight, [...pool].filter(element => wanted(element) && (!target.level || levelOf(element) === target.level)));
+  if (purpose === 'scope' || purpose === 'read') {
+    const text = spoken(target.has_text ?? '');
+    if (role === 'dialog' && !found.length) found = withFaces(sight, unmarkedDialogs(sight));
+    if (role === 'row' && text && !found.length) found = withFaces(sight, elementsSaying(sight, text).flatMap(at => rowAround(sight, at) ?? []));
+  }
+  if (!target.name) return found;
+  const name = spoken(target.name);
+  return found.map(candidate => {
+    const { element } = candidate;
+    const names = element.matches(fields) ? tiedNames(sight, element) : [element.matches(buttons) ? sight.textOf(element) : ''];
+    return { ...candidate, fit: bestFit([accessibleName(element), ...names], name) };
+  });
+}
+
+function byText(sight: Sight, name: string): Candidate[] {
+  return elementsSaying(sight, name).map(text => {
+    // One word of a button's caption is not a thing of its own; one line of a clickable card is.
+    const control = closest(text, `${buttons},label`);
+    const whole = control && sight.textOf(control).split('\n').every(line => fit(line, name) !== Fit.Exact || line === sight.textOf(control));
+    const element = whole ? control : text;
+    const usable = !!closest(text, buttons) || looksClickable(text);
+    return { element, face: element, fit: fit(sight.textOf(element), name), standing: usable ? Standing.Wanted : Standing.Plain };
+  });
+}
+
+function byGivenName(sight: Sight, name: string): Candidate[] {
+  const found = sight.visible(named).filter(element => !element.matches(`${textFields},${dropDowns}`)).map(element => {
+    const control = closest(element, buttons), meant = control && !sight.textOf(element) ? control : element;
+    const usable = !!control || looksClickable(element);
+    return { element: meant, face: meant, fit: bestFit(givenNames(element), name), standing: usable ? Standing.Wanted : Standing.Plain };
+  });
+  // An icon button's name may be text that only a screen reader is given.
+  const icons = sight.visible(buttons).filter(button => !sight.textOf(button) && button.textContent.trim());
+  return [...found, ...icons.map(icon => ({ ...exactly(icon), fit: fit(icon.textContent, name) }))];
+}
+
+function byAnyName(sight: Sight, name: string, purpose: Purpose): Candidate[] {
+  const texts = byText(sight, name);
+  // A caption stands for its field when the question is about the field; a click on it is a click on the words.
+  const asFields = purpose === 'state' || purpose === 'upload' ? byFieldName(sight, name, purpose) : byTiedName(sight, reachableFields(sight), name);
+  const ranked = asFields.map(found => ({
+    ...found, standing: found.element.matches(purpose === 'upload' ? fileFields : `${toggles},${buttons}`) ? Standing.Wanted : Standing.Possible,
+  }));
+  const standsForField = ({ element }: Candidate) => element instanceof HTMLLabelElement
+    ? ranked.some(found => found.element === element.control && found.fit !== Fit.None)
+    : ranked.some(found => found.fit !== Fit.None && found.face !== found.element && holds(found.face, element));
+  return [...ranked, ...[...texts, ...byGivenName(sight, name)].filter(found => !standsForField(found))];
+}
+
+export function reachableFields(sight: Sight): Field[] {
+  const reachable = withFaces(sight, sight.all(fields));
+  const inner = new Set(innermostFields(reachable.map(field => field.element)));
+  // A hidden select and the widget that is drawn in its place are one field, and the select has the label.
+  const standIns = reachable.filter(field => field.element.matches('select') && field.face !== field.element);
+  return reachable.filter(field => inner.has(field.element)
+    && !standIns.some(select => select !== field && holds(select.face, field.element)));
+}
+
+function byTiedName(sight: Sight, all: Field[], name: string): Candidate[] {
+  return all.map(field => {
+    const parent = parentOf(field.element), wrapper = parent && closest(parent, `${dropDowns},${toggles}`);
+    const names = [...tiedNames(sight, field.element), ...(wrapper ? tiedNames(sight, wrapper) : [])];
+    return { ...exactly(field.element, field.face), fit: bestFit(names, name) };
+  });
+}
+
+/** For each purpose, the fields that are meant for it and those that could be meant. */
+const suitable: Partial<Record<Purpose, [wanted: string, possible: string]>> = {
+  type: [textFields, dropDowns],
+  choose: [`${dropDowns},[role=listbox]:not([aria-labelledby]),input[readonly]`, `${textFields},${radios},[role=listbox]`],
+  toggle: [toggles, toggles],
+  value: [`${textFields},${dropDowns}`, `${radios},[role=slider],[role=listbox]`],
+  upload: [fileFields, fileFields],
+};
+
+function byFieldName(sight: Sight, name: string, purpose: Purpose): Candidate[] {
+  const [wanted, possible] = suitable[purpose] ?? [fields, fields];
+  const all = reachableFields(sight), tied = byTiedName(sight, all, name).filter(found => found.fit !== Fit.None);
+  const captions = byText(sight, name).filter(({ element, fit }) => fit !== Fit.None
+    && !(element instanceof HTMLLabelElement && element.control && all.some(field => field.element === element.control && tied.some(t => t.element === field.element)))
+    && !element.matches('button,a[href],[role=button],[role=tab],[role=option]'));
+  const byCaption = (pool: Field[]) => captions.flatMap(caption => {
+    const field = captionedBy(sight, caption.element, pool);
+    return field ? { ...exactly(field.element, field.face), fit: caption.fit, standing: closest(caption.element, headings) ? Standing.Plain : Standing.Wanted } : [];
+  });
+  const fitting = (found: Candidate[]) => found.filter(({ element }) => element.matches(`${wanted},${possible}`))
+    .map(one => (one.standing === Standing.Wanted && !one.element.matches(wanted) ? { ...one, standing: Standing.Possible } : one));
+  const found = fitting([...tied, ...byCaption(all)]);
+  if ((purpose !== 'choose' && purpose !== 'value') || found.some(one => one.fit === Fit.Exact)) return found;
+  const unmarked = unmarkedWidgets(sight, all);
+  return [...found, ...byCaption([...all, ...unmarked]).filter(one => unmarked.some(widget => widget.element === one.element))];
+}
+
+/** Boxes that invite a click and are nothing else: drop-downs made with no input and no role. */
+function unmarkedWidgets(sight: Sight, known: Field[]): Field[] {
+  const isWidget = (element: Element) => (looksClickable(element) || element.matches('button[aria-haspopup],button[aria-expanded]')) && !element.matches('a[href],label');
+  return [...sight.seen.keys()].filter(element => isWidget(element) && !lineage(element).slice(1, 6).some(isWidget)
+    && !known.some(field => holds(element, field.face) || holds(field.face, element))).map(element => ({ element, face: element }));
+}
+
+export function sectionsCalled(sight: Sight, name: string): Candidate[] {
+  const titled = byText(sight, name).flatMap(({ element, fit }) => {
+    const span = fit === Fit.None ? undefined : sectionUnder(sight, element);
+    const standing = closest(element, `${headings},legend,caption,summary`) ? Standing.Wanted : closest(element, buttons) ? Standing.Plain : Standing.Possible;
+    return span ? { element, face: element, fit, standing, span } : [];
+  });
+  const labelled = sight.visible('[aria-label],[aria-labelledby]').filter(element => element.childElementCount && !element.matches(`${buttons},${fields}`))
+    .map(element => ({ ...exactly(element), fit: bestFit(givenNames(element), name) })).filter(found => found.fit !== Fit.None);
+  return [...labelled, ...titled.filter(title => !labelled.some(section => section.fit <= title.fit && holds(section.element, title.element)))];
+}

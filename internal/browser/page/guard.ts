@@ -1,0 +1,51 @@
+// The page can change between aiming and the input's arrival. The first event decides: if it is not for the
+// element that was aimed at, it and the rest are kept from the page, and the driver may safely aim again.
+
+/** A binding of the driver's. Unlike an answer to a call, it still arrives when the event ends the page. */
+declare function sentinelReport(outcome: string): void;
+
+const events = {
+  pointer: ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'],
+  hover: ['pointermove', 'mousemove'],
+  keys: ['keydown', 'keypress', 'beforeinput', 'keyup'],
+};
+
+export type Input = keyof typeof events;
+
+let armed: { input: Input; accepts: (element: Element) => boolean; hit?: boolean } | undefined;
+let dragStart: Event | undefined;
+
+function screen(event: Event): void {
+  if (!armed || !event.isTrusted || !events[armed.input].includes(event.type)) return;
+  if (armed.hit === undefined) {
+    const [receiver] = event.composedPath();
+    armed.hit = receiver instanceof Element && armed.accepts(receiver);
+    sentinelReport(armed.hit ? 'hit' : 'missed');
+  }
+  if (armed.hit) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function noteDrag(event: Event): void {
+  dragStart = event;
+}
+
+/** Called before the page's own scripts, so that these listeners come first, and again since document.open() removes them. */
+export function listen(): void {
+  for (const type of Object.values(events).flat()) addEventListener(type, screen, true);
+  addEventListener('dragstart', noteDrag, true);
+}
+
+export function arm(input: Input, accepts: (element: Element) => boolean): void {
+  listen();
+  armed = { input, accepts };
+  dragStart = undefined;
+}
+
+export function disarm(): void {
+  armed = undefined;
+}
+
+/** Whether the browser's own drag and drop has taken over from the mouse. */
+export const isDragging = (): boolean => !!dragStart && !dragStart.defaultPrevented;

@@ -1,0 +1,99 @@
+// Answers questions about the page. The driver, not this script, compares the answers with what was expected.
+import { secretFields } from './act';
+import { blocked } from './aim';
+import { type Box, plain } from './box';
+import { radioGroup } from './choose';
+import { closest } from './dom';
+import { checkedState, shownValue, tiedNames, typedValue } from './fields';
+import { findAll, findOne } from './find';
+import { look, sightBeforeAction } from './look';
+import type { Query } from './protocol';
+import { buttons, describe, fields, isDisabled, looksClickable, radios, textFields } from './roles';
+import { type Run, type Sight, drawnText, writtenText } from './sight';
+import { pause } from './timing';
+
+interface Reading {
+  value: string | string[] | number | boolean;
+  /** The text as its author wrote it, where styling shows it otherwise. */
+  written?: string;
+}
+
+function wording(runs: Run[]): Reading {
+  const value = drawnText(runs), written = writtenText(runs);
+  return written === value.replaceAll('\n', ' ') ? { value } : { value, written };
+}
+
+export const pageText = (): Reading => wording(look().runs);
+
+/** Whether the page shows nothing at all, and what it showed before the latest action. */
+export async function background(): Promise<{ blank: boolean; earlier: string }> {
+  // On a busy machine the page's timers may be overdue; they go first.
+  await pause(0);
+  const earlier = drawnText(sightBeforeAction()?.runs ?? []), sight = look();
+  return { blank: !sight.runs.length && !sight.visible(`img,canvas,video,embed,object,${fields}`).length, earlier };
+}
+
+function about(query: Query, answer: (sight: Sight, found: ReturnType<typeof findOne>) => Reading): Reading {
+  const sight = look();
+  return answer(sight, findOne(sight, query));
+}
+
+export const text = (query: Query): Reading => about(query, (sight, { element, face, span }) =>
+  element.matches('input,textarea') && element.matches(textFields) ? { value: typedValue(element) } : wording(sight.runsIn(span ?? face)));
+
+export const value = (query: Query): Reading => about(query, (sight, { element, face }) => {
+  if (element.matches(radios)) {
+    const chosen = radioGroup(sight, element).find(radio => checkedState(radio.element));
+    return { value: chosen ? (tiedNames(sight, chosen.element)[0] ?? '') : '' };
+  }
+  if (!element.matches(`${fields},output`) && !looksClickable(element)) throw blocked('not-field', sight, element);
+  return { value: shownValue(sight, element, face) };
+});
+
+export const enabled = (query: Query): Reading => about(query, (sight, { element }) => {
+  const disabled = isDisabled(element);
+  if (!disabled && !closest(element, `${buttons},${fields},fieldset`) && !looksClickable(element)) throw blocked('not-control', sight, element);
+  return { value: !disabled };
+});
+
+export const checked = (query: Query): Reading => about(query, (sight, { element }) => {
+  const state = checkedState(element);
+  if (state === undefined) throw blocked('not-toggle', sight, element);
+  return { value: state };
+});
+
+export const visible = (query: Query): Reading => about(query, () => ({ value: true }));
+
+export function texts(query: Query): Reading {
+  const sight = look();
+  return { value: findAll(sight, query).best.map(({ element, face, span }) => element.matches(textFields) ? typedValue(element) : sight.textOf(span ?? face)) };
+}
+
+/** How well this frame matches, so that the driver can choose among frames. */
+export function survey(query: Query): { count: number; rank: number[] } {
+  const sight = look(), { best, rank } = findAll(sight, query);
+  return { count: best.length, rank };
+}
+
+/** What can be named on the page, for a message about a target that is not there. */
+export function names(): { names: string[] } {
+  const sight = look(), controls = sight.visible(`${buttons},${fields}`).slice(0, 500).map(control => describe(sight, control).name);
+  return { names: [...new Set([...controls, ...sight.runs.map(run => run.text).filter(words => words.length < 60).slice(0, 2000)])] };
+}
+
+/** Each piece of text and each field with its place, so that the driver can paint over secrets in a screenshot. */
+export function pieces(): { pieces: { text: string; box: Box; secret: boolean }[] } {
+  const sight = look();
+  const typed = sight.visible(textFields).map(field => ({ text: typedValue(field), box: plain(sight.boxOf(field)), secret: secretFields.has(field) && typedValue(field) !== '' }));
+  const lines = sight.runs.reduce<Run[][]>((all, run) => {
+    const line = all.at(-1);
+    if (line && run.gap === '') line.push(run);
+    else all.push([run]);
+    return all;
+  }, []);
+  const written = lines.flatMap(line => {
+    const words = writtenText(line);
+    return line.map(run => ({ text: line.length > 50 ? run.written : words, box: plain(run.box), secret: false }));
+  });
+  return { pieces: [...typed, ...written] };
+}

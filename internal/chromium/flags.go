@@ -1,0 +1,47 @@
+package chromium
+
+import "strings"
+
+var disabledFeatures = []string{
+	// Pages of the browser's own interface, which full Chromium would otherwise load for every window.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI",
+	// A spare process belongs to one context, and contexts are never used twice.
+	"SpareRendererForSitePerProcess",
+	// These would load or restore pages without the requests that the origin rule inspects.
+	"BackForwardCache", "Prerender2", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+	// Input is dropped while the previous page's picture is held.
+	"PaintHolding",
+	// Services that call home or draw over the page.
+	"Translate", "MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "AutofillServerCommunication", "PasswordLeakDetection",
+}
+
+func flags(executable, profile string, headed, root bool) []string {
+	list := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window", "--no-first-run", "--no-default-browser-check",
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions", "--disable-default-apps",
+		"--disable-component-extensions-with-background-pages", "--disable-client-side-phishing-detection", "--disable-breakpad",
+		"--disable-field-trial-config", "--disable-search-engine-choice-screen", "--metrics-recording-only", "--no-service-autorun",
+		"--password-store=basic", "--use-mock-keychain", "--enable-automation",
+		// Several pages run at once, and each must behave as the one in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-popup-blocking", "--disable-prompt-on-repost",
+		"--disable-back-forward-cache", "--allow-pre-commit-input",
+		// Containers give /dev/shm 64 MB, which a few pages exhaust.
+		"--disable-dev-shm-usage",
+		"--force-color-profile=srgb", "--lang=en-US", "--no-proxy-server",
+	}
+	if !headed {
+		// With no screen, Chromium would tell pages that there is no mouse.
+		list = append(list, "--hide-scrollbars", "--mute-audio",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+		if !IsHeadlessShell(executable) {
+			list = append(list, "--headless")
+		}
+	}
+	if root {
+		// Chromium refuses to start its sandbox as root.
+		list = append(list, "--no-sandbox")
+	}
+	return list
+}
