@@ -16,6 +16,7 @@ type download struct {
 	name     string
 	state    cdpbrowser.DownloadProgressState
 	tooLarge bool
+	began    time.Time
 }
 
 // Download is a file that the page downloaded.
@@ -29,7 +30,7 @@ func (s *Session) beginDownload(e *cdpbrowser.EventDownloadWillBegin) {
 	if f == nil && !s.closedUnused[e.FrameID] {
 		return
 	}
-	s.downloads = append(s.downloads, &download{guid: e.GUID, name: e.SuggestedFilename, state: cdpbrowser.DownloadProgressStateInProgress})
+	s.downloads = append(s.downloads, &download{guid: e.GUID, name: e.SuggestedFilename, began: time.Now(), state: cdpbrowser.DownloadProgressStateInProgress})
 	s.note("the download of “%s” began", "开始下载“%s”", e.SuggestedFilename)
 	if f != nil {
 		f.announcedUntil = time.Time{}
@@ -57,9 +58,13 @@ func (t *task) lastDownload() (Download, error) {
 		}
 		return last
 	})
+	// An earlier download is not the last one while the latest action may still bring another.
+	superseded := locked(t.Session, func() bool { return last.began.Before(t.action.began) && t.restlessness() != nil })
 	switch {
 	case last.guid == "":
 		return Download{}, notYet(failure.New(failure.Assertion, "no-download", "nothing was downloaded", "没有下载任何文件"))
+	case superseded && time.Now().Before(t.deadline):
+		return Download{}, notYet(failure.New(failure.Assertion, "no-download", "the last action downloaded nothing", "上一步操作没有下载文件"))
 	case last.tooLarge:
 		return Download{}, failure.New(failure.Data, "too-large", "the download “%s” is larger than %d bytes", "下载的“%s”超过 %d 字节", last.name, t.options.DownloadLimit).
 			Try("raise limits.response in sentinel.yaml", "在 sentinel.yaml 中调高 limits.response")

@@ -3,7 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -124,8 +126,10 @@ func (t *task) tabToNavigate(ctx context.Context) (*tab, error) {
 type Whereabouts struct {
 	URL    string
 	Status int
-	// Refused is the latest request of the last action that was answered with 401 or 403, if there is one.
-	Refused string
+	// Redirected says that the server sent the tab here from another address.
+	Redirected bool
+	// Unauthorized says that a request since the last action was answered with 401.
+	Unauthorized bool
 }
 
 // Where tells what page the session is on, from what the browser has reported.
@@ -135,10 +139,12 @@ func (s *Session) Where() (where Whereabouts) {
 	if current := s.current(); current != nil {
 		where.URL, where.Status = current.main.url, current.main.status
 	}
-	for _, r := range s.traffic {
-		if (r.Status == 401 || r.Status == 403) && !r.began.Before(s.action.began) {
-			where.Refused = r.Method + " " + r.URL
+	for _, r := range slices.Backward(s.traffic) {
+		if r.began.Before(s.action.began) {
+			break
 		}
+		where.Unauthorized = where.Unauthorized || r.Status == http.StatusUnauthorized
+		where.Redirected = where.Redirected || (r.isDocument && r.URL == where.URL && r.At.After(r.began))
 	}
 	return where
 }

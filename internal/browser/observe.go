@@ -17,6 +17,7 @@ type Subject string
 const (
 	Text         Subject = "text"    // string; with no target, of the whole page
 	Texts        Subject = "texts"   // []string, of every match
+	Content      Subject = "content" // string: a field's value, or any other element's text
 	Value        Subject = "value"   // string
 	Count        Subject = "count"   // int
 	Visible      Subject = "visible" // bool
@@ -27,7 +28,7 @@ const (
 	Logs         Subject = "logs" // nothing: the caller reads Console and Network
 )
 
-var purposes = map[Subject]string{Text: "read", Texts: "read", Value: "value", Count: "see", Visible: "see", Enabled: "state", Checked: "toggle"}
+var purposes = map[Subject]string{Text: "read", Texts: "read", Content: "see", Value: "value", Count: "see", Visible: "see", Enabled: "state", Checked: "toggle"}
 
 // Question is something to find out about the page.
 type Question struct {
@@ -35,6 +36,8 @@ type Question struct {
 	Target  *testcase.Target
 	// Negative asks for the absence of something, which proves nothing until the page has settled.
 	Negative bool
+	// Several says that more than one match is no ambiguity.
+	Several bool
 	// Idle waits for the requests that the last action began, so that the answer is not one from before it.
 	Idle bool
 }
@@ -46,8 +49,13 @@ type Reading struct {
 	Written string `json:"written"`
 	// Missing says that the target was not found.
 	Missing bool `json:"-"`
-	// Earlier is the page's text before the last action. It comes with a negative question.
-	Earlier string `json:"-"`
+	// Backdrop comes with the answer to a negative question.
+	Backdrop `json:"-"`
+}
+
+// Backdrop is the whole page's text, now and before the last action.
+type Backdrop struct {
+	Now, Earlier string
 }
 
 // Judge says whether a reading will do. If not, it says why, and whether a later reading could.
@@ -83,9 +91,9 @@ func (s *Session) Observe(ctx context.Context, limit time.Duration, question Que
 
 // answer also returns the obstacle of a missing target, which is the better explanation if the judge is not content.
 func (t *task) answer(question Question) (reading Reading, missing, err error) {
-	var earlier string
+	var backdrop Backdrop
 	if question.Negative {
-		if earlier, err = t.settle(); err != nil {
+		if backdrop, err = t.settle(); err != nil {
 			return reading, nil, err
 		}
 	} else if question.Idle && time.Since(t.start) < t.limit/2 {
@@ -100,7 +108,7 @@ func (t *task) answer(question Question) (reading Reading, missing, err error) {
 	if err == nil && question.Negative {
 		err = locked(t.Session, t.restlessness)
 	}
-	reading.Earlier = earlier
+	reading.Backdrop = backdrop
 	return reading, missing, err
 }
 
@@ -119,7 +127,7 @@ func (t *task) read(question Question) (Reading, error) {
 		return t.readPage(top)
 	}
 	q := query{Target: *question.Target, Purpose: purposes[question.Subject]}
-	if question.Subject == Count || question.Subject == Texts || (question.Subject == Visible && question.Negative) {
+	if question.Subject == Count || question.Subject == Texts || question.Several {
 		return t.readAll(question.Subject, q)
 	}
 	reading, f, err := askAbout[Reading](t, string(question.Subject), q, false)

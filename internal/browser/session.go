@@ -163,6 +163,16 @@ func (s *Session) Close() {
 	})
 }
 
+// Recover lets steps go on after a crash, in a new tab with the same cookies.
+func (s *Session) Recover() {
+	s.update(func() {
+		for s.crash != nil && len(s.tabs) > 0 {
+			s.closeTab(s.tabs[0])
+		}
+		s.crash, s.refusal = nil, nil
+	})
+}
+
 // TakeNotes returns what has happened beside the steps since it was last called: dialogs, tabs and downloads.
 func (s *Session) TakeNotes() (notes []lang.Text) {
 	s.update(func() { notes, s.notes = s.notes, nil })

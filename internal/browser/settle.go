@@ -2,15 +2,14 @@ package browser
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"sentinel/internal/failure"
 	"sentinel/internal/lang"
 )
 
-// settle waits until the page has settled, makes sure that it is a page worth asking, and returns its text before the last action.
-func (t *task) settle() (earlier string, err error) {
+// settle waits until the page has settled, and makes sure that it is a page worth asking.
+func (t *task) settle() (Backdrop, error) {
 	for locked(t.Session, t.restlessness) != nil && time.Now().Before(t.deadline) {
 		t.waitFirst = 0
 		quietAt := locked(t.Session, func() time.Time { return t.action.quietAt })
@@ -19,46 +18,47 @@ func (t *task) settle() (earlier string, err error) {
 			wait = time.Until(t.deadline)
 		}
 		if err := t.awaitBriefly(t.ctx, wait, func() bool { return t.loading(true) || t.refusal != nil || t.restlessness() == nil }); err != nil {
-			return "", err
+			return Backdrop{}, err
 		}
 		if locked(t.Session, func() bool { return t.loading(true) || t.refusal != nil }) {
-			return "", errStale
+			return Backdrop{}, errStale
 		}
 	}
 	top, err := t.top()
 	if err != nil {
-		return "", err
+		return Backdrop{}, err
 	}
 	if err := locked(t.Session, t.restlessness); err != nil {
-		return "", err
+		return Backdrop{}, err
 	}
 	if err := locked(t.Session, func() error { return cmp.Or(serverError(top), serverError(t.action.frame)) }); err != nil {
-		return "", err
+		return Backdrop{}, err
 	}
 	return t.background(top)
 }
 
-func (t *task) background(top *frame) (earlier string, err error) {
+func (t *task) background(top *frame) (Backdrop, error) {
 	places, err := t.descend(place{frame: top})
 	if err != nil {
-		return "", err
+		return Backdrop{}, err
 	}
 	blank := true
-	var texts []string
+	var backdrop Backdrop
 	for _, where := range places {
 		page, err := ask[struct {
 			Blank   bool   `json:"blank"`
+			Now     string `json:"now"`
 			Earlier string `json:"earlier"`
 		}](t, where.frame, "background", nil)
 		if err != nil {
-			return "", err
+			return Backdrop{}, err
 		}
-		blank, texts = blank && page.Blank, append(texts, page.Earlier)
+		blank, backdrop = blank && page.Blank, Backdrop{Now: backdrop.Now + "\n" + page.Now, Earlier: backdrop.Earlier + "\n" + page.Earlier}
 	}
 	if blank || locked(t.Session, func() string { return top.netError }) != "" {
-		return "", notYet(failure.New(failure.Assertion, "blank", "the page is blank, so what it lacks proves nothing", "页面是空白的，无法证明其中没有某内容"))
+		return Backdrop{}, notYet(failure.New(failure.Assertion, "blank", "the page is blank, so what it lacks proves nothing", "页面是空白的，无法证明其中没有某内容"))
 	}
-	return strings.Join(texts, "\n"), nil
+	return backdrop, nil
 }
 
 // restlessness says why the page has not settled, or is nil.

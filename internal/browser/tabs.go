@@ -168,7 +168,11 @@ func (s *Session) dropTab(t *tab) {
 // closeIfUnused closes a tab whose only navigation came to nothing, as when a link opens a download in a new tab.
 func (s *Session) closeIfUnused(t *tab) {
 	if t.opener != nil && t.main.arrivals == 0 && slices.Contains(s.tabs, t) {
-		chromium.Send(s.browser.process.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.main.id)})
-		s.dropTab(t)
+		s.closeTab(t)
 	}
+}
+
+func (s *Session) closeTab(t *tab) {
+	chromium.Send(s.browser.process.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.main.id)})
+	s.dropTab(t)
 }

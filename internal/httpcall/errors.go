@@ -57,7 +57,7 @@ func connectionFailure(u *url.URL, err error) *failure.Failure {
 	switch {
 	case is[x509.UnknownAuthorityError](err):
 		return failure.New(failure.Network, "certificate", "the certificate of %s is not from a trusted authority", "%s 的证书不是由受信任的机构签发的", origin).
-			Try("if a private authority issued it, add that authority's PEM file to the environment's settings", "如果它由私有机构签发，请把该机构的 PEM 文件加入环境设置")
+			Try("if a private authority issued it, name its PEM file with `ca:` in sentinel.yaml", "如果它由私有机构签发，请在 sentinel.yaml 中用 `ca:` 指定其 PEM 文件")
 	case is[*tls.CertificateVerificationError](err):
 		return failure.New(failure.Network, "certificate", "the certificate of %s is not valid", "%s 的证书无效", origin).
 			Try("check that it has not expired and that it names this host", "请检查证书是否过期，以及是否包含该主机名")

@@ -128,15 +128,20 @@ func (f *File) sourceOf(node *tree.Node) Source {
 	return f.Source(node.Position, 0)
 }
 
-// documents returns the file's maps: one a document, or one an item where a document is a list.
-func (f *File) documents(what string) []*tree.Node {
+// roots parses the file, and reports its faults.
+func (f *File) roots() []*tree.Node {
 	roots, err := parseTrees(f.Name, f.Text, f.options.Limits)
 	faults, _ := errors.AsType[tree.Errors](err)
 	for _, fault := range faults {
 		f.Report(f.Source(fault.Position, 0), "%s", fault.Message)
 	}
+	return roots
+}
+
+// documents returns the file's maps: one a document, or one an item where a document is a list.
+func (f *File) documents(what string) []*tree.Node {
 	var documents []*tree.Node
-	for _, root := range roots {
+	for _, root := range f.roots() {
 		nodes := root.Items
 		if len(nodes) == 0 || !slices.ContainsFunc(nodes, func(n *tree.Node) bool { return n.Get("steps") != nil }) {
 			nodes = []*tree.Node{root}

@@ -1,6 +1,7 @@
 // Runs in an isolated world of every document, where the page can neither see it nor change its built-ins.
 import * as act from './act';
 import * as choose from './choose';
+import { drawsChinese } from './fonts';
 import { adopt, focusedFrame, framesAt, outOfFrame, through } from './frames';
 import { disarm, isDragging, listen } from './guard';
 import { news, noteActions } from './look';
@@ -42,6 +43,7 @@ const operations = {
   outOfFrame,
   through,
   saveStorage,
+  drawsChinese,
   finish,
   dragging: () => ({ dragging: isDragging() }),
 };
@@ -55,11 +57,11 @@ interface Call {
   wait?: number;
 }
 
-async function call({ operation, argument, actions, wait }: Call): Promise<{ result: object } | { obstacle: Obstacle }> {
+async function call({ operation, argument, actions, wait }: Call): Promise<{ result: unknown } | { obstacle: Obstacle }> {
   noteActions(actions);
   if (wait) await news(wait);
   try {
-    const run = operations[operation] as (argument: unknown) => object | Promise<object>;
+    const run = operations[operation] as (argument: unknown) => unknown;
     return { result: await run(argument) };
   } catch (error) {
     if (error instanceof Blocked) return { obstacle: error.obstacle };

@@ -8,7 +8,7 @@ import { checkedState, shownValue, tiedNames, typedValue } from './fields';
 import { findAll, findOne } from './find';
 import { look, sightBeforeAction } from './look';
 import type { Query } from './protocol';
-import { buttons, describe, fields, isDisabled, looksClickable, radios, textFields } from './roles';
+import { buttons, describe, dropDowns, fields, isDisabled, looksClickable, radios, textFields } from './roles';
 import { type Run, type Sight, drawnText, writtenText } from './sight';
 import { pause } from './timing';
 
@@ -26,11 +26,11 @@ function wording(runs: Run[]): Reading {
 export const pageText = (): Reading => wording(look().runs);
 
 /** Whether the page shows nothing at all, and what it showed before the latest action. */
-export async function background(): Promise<{ blank: boolean; earlier: string }> {
+export async function background(): Promise<{ blank: boolean; now: string; earlier: string }> {
   // On a busy machine the page's timers may be overdue; they go first.
   await pause(0);
   const earlier = drawnText(sightBeforeAction()?.runs ?? []), sight = look();
-  return { blank: !sight.runs.length && !sight.visible(`img,canvas,video,embed,object,${fields}`).length, earlier };
+  return { blank: !sight.runs.length && !sight.visible(`img,canvas,video,embed,object,${fields}`).length, now: drawnText(sight.runs), earlier };
 }
 
 function about(query: Query, answer: (sight: Sight, found: ReturnType<typeof findOne>) => Reading): Reading {
@@ -49,6 +49,9 @@ export const value = (query: Query): Reading => about(query, (sight, { element, 
   if (!element.matches(`${fields},output`) && !looksClickable(element)) throw blocked('not-field', sight, element);
   return { value: shownValue(sight, element, face) };
 });
+
+export const content = (query: Query): Reading => about(query, (sight, { element, face }) =>
+  ({ value: element.matches(`${textFields},${dropDowns}`) ? shownValue(sight, element, face) : sight.textOf(face) }));
 
 export const enabled = (query: Query): Reading => about(query, (sight, { element }) => {
   const disabled = isDisabled(element);

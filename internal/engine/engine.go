@@ -1,0 +1,171 @@
+// Package engine carries out steps. An Instance takes one step at a time, whoever chose it; Run is the caller that takes them from cases.
+// The engine reports what it did and saw as events. Statuses are folded from those by package record.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"sentinel/internal/browser"
+	"sentinel/internal/guard"
+	"sentinel/internal/httpcall"
+	"sentinel/internal/record"
+	"sentinel/internal/testcase"
+)
+
+// Settings are fixed for the length of a run.
+type Settings struct {
+	WebURL, APIURL *url.URL // nil if not given
+	Origins        *guard.Origins
+	AllowWrites    bool
+	Vars           map[string]string
+	// Environment holds what a case may override.
+	Environment testcase.Overrides
+	Encoding    string // of downloaded text
+
+	Timeout        time.Duration // of one step, unless the step or its case says otherwise
+	Quiet          time.Duration
+	LoadTimeout    time.Duration
+	CleanupTimeout time.Duration
+	HumanTimeout   time.Duration
+	ResponseLimit  int64
+
+	Workers  int
+	Parallel bool
+	Retries  int
+	Seed     uint64
+
+	Browser string // the executable; empty finds one
+	Headed  bool
+}
+
+// Host is what the engine is given by the program around it.
+type Host struct {
+	Sink    Sink
+	Masker  *guard.Masker // the one that Sink masks with; the engine tells it what it learns
+	Secret  func(name string) (value string, found bool)
+	Locks   Locks
+	Person  Person // nil where nobody can answer
+	Product string // the User-Agent of API requests
+}
+
+// Sink takes the run's events, from several goroutines.
+type Sink interface {
+	Append(record.Event) error
+}
+
+// Locks keeps cases that name the same lock apart.
+type Locks interface {
+	Acquire(ctx context.Context, names []string) (release func(), err error)
+}
+
+// Person is someone who can be asked to do something.
+type Person interface {
+	Ask(ctx context.Context, message string) (done bool, err error)
+}
+
+// Engine owns what a run's instances share: the browser, connections and sign-ins.
+type Engine struct {
+	settings Settings
+	host     Host
+
+	browserMu  sync.Mutex
+	browser    *browser.Browser
+	browserErr error
+
+	mu      sync.Mutex
+	clients map[string]*httpcall.Client
+	reached map[reachKey]func() error
+	signIns map[signInKey]*signIn
+}
+
+// New makes an engine. It starts nothing yet.
+func New(settings Settings, host Host) *Engine {
+	return &Engine{
+		settings: settings, host: host,
+		clients: map[string]*httpcall.Client{}, reached: map[reachKey]func() error{}, signIns: map[signInKey]*signIn{},
+	}
+}
+
+// Close ends the browser and the connections.
+func (e *Engine) Close() error {
+	for _, client := range e.clients {
+		client.Close()
+	}
+	e.browserMu.Lock()
+	defer e.browserMu.Unlock()
+	if e.browser == nil {
+		return nil
+	}
+	return e.browser.Close()
+}
+
+// startBrowser returns the run's browser, which starts when it is first needed and again if it has died.
+func (e *Engine) startBrowser(ctx context.Context) (*browser.Browser, error) {
+	e.browserMu.Lock()
+	defer e.browserMu.Unlock()
+	if e.browserErr != nil || (e.browser != nil && e.browser.Alive()) {
+		return e.browser, e.browserErr
+	}
+	if dead := e.browser; dead != nil {
+		e.browser = nil
+		if err := dead.Close(); err != nil {
+			return nil, err
+		}
+	}
+	started, err := browser.Launch(ctx, e.settings.Browser, e.settings.Headed)
+	if ctx.Err() == nil {
+		e.browserErr = err
+	}
+	e.browser = started
+	return started, err
+}
+
+// environmentOf applies a case's overrides. Its headers come last, and so win.
+func (e *Engine) environmentOf(c *testcase.Case) testcase.Overrides {
+	base, own := e.settings.Environment, c.Overrides
+	merged := testcase.Overrides{
+		Viewport: cmp.Or(own.Viewport, base.Viewport), Locale: cmp.Or(own.Locale, base.Locale), Timezone: cmp.Or(own.Timezone, base.Timezone),
+		Proxy: cmp.Or(own.Proxy, base.Proxy), CAFiles: base.CAFiles,
+	}
+	if len(own.CAFiles) > 0 {
+		merged.CAFiles = own.CAFiles
+	}
+	for _, header := range base.Headers {
+		if !hasHeader(own.Headers, header.Key) {
+			merged.Headers = append(merged.Headers, header)
+		}
+	}
+	merged.Headers = append(merged.Headers, own.Headers...)
+	return merged
+}
+
+func hasHeader(headers []testcase.Pair, name string) bool {
+	for _, header := range headers {
+		if strings.EqualFold(header.Key, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// client returns the HTTP client for an environment, which instances share for its open connections.
+func (e *Engine) client(environment testcase.Overrides) (*httpcall.Client, error) {
+	key := environment.Proxy + "\n" + strings.Join(environment.CAFiles, "\n")
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if client := e.clients[key]; client != nil {
+		return client, nil
+	}
+	client, err := httpcall.NewClient(httpcall.Options{
+		Origins: e.settings.Origins, Proxy: environment.Proxy, CAFiles: environment.CAFiles, MaxBody: e.settings.ResponseLimit, UserAgent: e.host.Product,
+	})
+	if err == nil {
+		e.clients[key] = client
+	}
+	return client, err
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"regexp"
+
+	"sentinel/internal/browser"
+	"sentinel/internal/failure"
+	"sentinel/internal/guard"
+	"sentinel/internal/match"
+	"sentinel/internal/template"
+	"sentinel/internal/testcase"
+	"sentinel/internal/tree"
+)
+
+func (in *Instance) extractFromResponse(s *step, a *testcase.Extract) error {
+	if in.response == nil {
+		return noResponse()
+	}
+	var value any
+	var found bool
+	var err error
+	if a.Header != "" {
+		value, found = in.response.HeaderText(a.Header)
+	} else if value, found, err = in.selectFromResponse(a.Path); err != nil {
+		return err
+	}
+	if !found {
+		return failure.New(failure.Data, "not-extracted", "the response (status %d) has no %s", "响应（状态码 %d）中没有 %s", in.response.Status, a.Header+a.Path)
+	}
+	if problem := in.keepPart(s, a, value); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+func (in *Instance) extractFromPage(s *step, page *browser.Session, a *testcase.Extract) error {
+	question := browser.Question{Subject: browser.Content, Target: a.Target, Idle: true}
+	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
+		text := match.Fold(match.AsText(reading.Value))
+		if reading.Missing || text == "" {
+			return failure.New(failure.Data, "not-extracted", "%s is empty", "%s是空的", browser.Describe(*a.Target)), false
+		}
+		return in.keepPart(s, a, text), false
+	})
+}
+
+// keepPart keeps the value, or what the pattern's first group takes from it.
+func (in *Instance) keepPart(s *step, a *testcase.Extract, value any) *failure.Failure {
+	if a.Pattern != "" {
+		pattern, err := regexp.Compile(a.Pattern)
+		if err != nil {
+			return failure.From(err)
+		}
+		groups := pattern.FindStringSubmatch(match.AsText(value))
+		if groups == nil {
+			if a.Sensitive || in.signingIn {
+				value = guard.Mask
+			}
+			return failure.New(failure.Data, "not-extracted", "the pattern %s does not match %s", "模式 %s 与 %s 不匹配", a.Pattern, match.Show(value))
+		}
+		value = groups[1]
+	}
+	in.keep(s, a.Name, value, a.Sensitive)
+	return nil
+}
+
+func (in *Instance) keep(s *step, name string, value any, sensitive bool) {
+	s.scope.Set(name, value)
+	if in.signingIn {
+		in.user.variables[name] = value
+	}
+	hide := in.engine.host.Masker.Learn
+	if sensitive {
+		hide = in.engine.host.Masker.Add
+	} else if !in.signingIn && !guard.Sensitive(name) {
+		return
+	}
+	tree.FromValue(value).Walk(func(node *tree.Node) {
+		if node.Kind == tree.String || node.Kind == tree.Number {
+			hide(node.Text)
+		}
+	})
+}
+
+// maskWhatWouldBeExtracted is for steps that end early: the last response is about to be written, and must not
+// show what an extraction that was never reached would have marked.
+func (in *Instance) maskWhatWouldBeExtracted(rest []Turn) {
+	for _, turn := range rest {
+		if turn.Step.Type == "API_REQUEST" || turn.Depth >= len(in.scopes) {
+			return
+		}
+		if turn.Step.Type != "EXTRACT_VARIABLE" || turn.Step.UsesPage() || (!marksSecret(turn.Step) && !in.signingIn) {
+			continue
+		}
+		// The values go into a scope of their own: the step did not run, so cleanup must not see them.
+		s := &step{scope: template.NewScope(template.Sources{})}
+		if args, err := turn.Step.Bind(in.scopes[turn.Depth]); err == nil {
+			_ = in.extractFromResponse(s, args.(*testcase.Extract)) // what is not there cannot leak
+		}
+	}
+}

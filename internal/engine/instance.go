@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"time"
+
+	"sentinel/internal/failure"
+	"sentinel/internal/httpcall"
+	"sentinel/internal/match"
+	"sentinel/internal/record"
+	"sentinel/internal/template"
+	"sentinel/internal/testcase"
+)
+
+// Instance is one attempt at one case or row, open for steps. It is not safe for concurrent use.
+type Instance struct {
+	engine      *Engine
+	c           *testcase.Case
+	environment testcase.Overrides
+	journal
+
+	// scopes holds the case's variables, then those of each flow that is under way.
+	scopes []*template.Scope
+	users  map[string]*user
+	user   *user
+
+	response *httpcall.Response
+	// statusExpected says that an assertion has accepted the response's status, which is then no sign of a lost sign-in.
+	statusExpected bool
+	// sighted is the text that assertions have found on the page since the last action.
+	sighted []string
+	stopped bool
+}
+
+// step is a turn that is being taken, and what it leaves for the record.
+type step struct {
+	Turn
+	ctx   context.Context
+	limit time.Duration
+	scope *template.Scope
+
+	method      string // of its request
+	check       *match.Check
+	attachments []record.Attachment
+	// blocked says that the step's error waits on something other than the product.
+	blocked bool
+}
+
+// Open begins an instance, with empty cookies and storage. Its number is its place in the plan.
+func (e *Engine) Open(number, attempt int, c *testcase.Case, row testcase.Row) *Instance {
+	// Mocks depend on the case rather than on its number, so that running it alone with the same seed repeats them.
+	seed := fnv.New64a()
+	_, _ = fmt.Fprintln(seed, e.settings.Seed, c.File, c.Name, c.Line, row.Number, attempt) // a hash takes any write
+	in := &Instance{
+		engine: e, c: c, environment: e.environmentOf(c), user: &user{},
+		journal: journal{sink: e.host.Sink, instance: number, attempt: attempt},
+		scopes: []*template.Scope{template.NewScope(template.Sources{
+			Row: row.Cells, Overrides: e.settings.Vars, Vars: c.Vars, Secret: e.host.Secret, Derived: e.host.Masker.Add, Seed: seed.Sum64(), Now: time.Now,
+		})},
+	}
+	in.users = map[string]*user{"": in.user}
+	in.add(record.Event{Kind: record.InstanceStarted})
+	in.flush()
+	return in
+}
+
+// Do takes one step and records it.
+func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
+	event := record.Event{Kind: record.StepStarted, Step: turn.Number, ChosenBy: turn.ChosenBy}
+	if turn.Number == 0 {
+		event.Unplanned = new(turn.planned())
+	}
+	if acts(turn.Step) {
+		in.add(event)
+		in.flush()
+	}
+	began := time.Now()
+	s := &step{Turn: turn, ctx: ctx, limit: cmp.Or(turn.Step.Timeout, in.c.Timeout, in.engine.settings.Timeout), scope: in.scopes[turn.Depth]}
+	// With no record there must be no action either.
+	err := cmp.Or(ctx.Err(), in.lost)
+	if err == nil {
+		err = in.performSignedIn(s)
+	}
+	event.Kind, event.DurationMS, event.Check = record.StepFinished, time.Since(began).Milliseconds(), s.check
+	event.Outcome, event.Failure = in.outcomeOf(s, err)
+
+	if session := in.user.session; session != nil {
+		for _, note := range session.TakeNotes() {
+			in.add(record.Event{Kind: record.Noted, Step: turn.Number, Note: note})
+		}
+		if turn.Step.UsesPage() {
+			event.Page = session.Where().URL
+		}
+		if event.Failure != nil && ctx.Err() == nil {
+			in.screenshot(s)
+		}
+	}
+	// What a sign-in sends and receives is kept only to explain its failure.
+	if turn.Phase != record.PhaseLogin || event.Failure != nil {
+		event.Attachments = s.attachments
+	}
+	in.add(event)
+	in.taken(turn)
+	return event.Outcome
+}
+
+func (in *Instance) outcomeOf(s *step, err error) (record.Outcome, *failure.Failure) {
+	if err == nil {
+		return record.StepPassed, nil
+	}
+	if s.ctx.Err() != nil {
+		if cause, ok := errors.AsType[*failure.Failure](context.Cause(s.ctx)); ok {
+			return record.StepFailed, cause
+		}
+		return record.StepCancelled, nil
+	}
+	if s.blocked {
+		return record.StepBlocked, failure.From(err)
+	}
+	return record.StepFailed, in.blameSignIn(s, failure.From(err))
+}
+
+// screenshot attaches a picture of the page, if it is in a state to give one.
+func (in *Instance) screenshot(s *step) {
+	if in.user.session == nil {
+		return
+	}
+	masker := in.engine.host.Masker
+	if picture, err := in.user.session.Screenshot(s.ctx, func(text string) bool { return masker.Text(text) != text }); err == nil {
+		s.attachments = append(s.attachments, record.Attachment{Screenshot: picture})
+	}
+}
+
+// Close records the instance's end and frees its pages. The caller's event says how it ended.
+func (in *Instance) Close(closing record.Event) error {
+	closing.Kind = record.InstanceFinished
+	var logs record.Attachment
+	for _, u := range in.users {
+		if u.session != nil {
+			logs.Console, logs.Network = append(logs.Console, u.session.Console()...), append(logs.Network, u.session.Network()...)
+			u.session.Close()
+		}
+	}
+	if len(logs.Console) > 0 {
+		closing.Attachments = append(closing.Attachments, record.Attachment{Console: logs.Console})
+	}
+	if len(logs.Network) > 0 {
+		closing.Attachments = append(closing.Attachments, record.Attachment{Network: logs.Network})
+	}
+	in.add(closing)
+	in.flush()
+	return in.lost
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"sync"
+
+	"sentinel/internal/failure"
+	"sentinel/internal/httpcall"
+	"sentinel/internal/testcase"
+)
+
+type reachKey struct {
+	client *httpcall.Client
+	base   *url.URL
+}
+
+// precheck finds out whether a case has what it needs: its secrets, its base URLs and a browser.
+func (e *Engine) precheck(ctx context.Context, j job) error {
+	environment := e.environmentOf(j.c)
+	for _, name := range secretsOf(j.c, environment) {
+		if _, found := e.host.Secret(name); !found {
+			return failure.New(failure.Data, "secret", "the secret %s is not set", "没有设置密钥 %s", name).
+				Try("set the environment variable SENTINEL_SECRET_%s", "请设置环境变量 SENTINEL_SECRET_%s", name)
+		}
+	}
+	client, err := e.client(environment)
+	if err != nil {
+		return err
+	}
+	var usesPage bool
+	for step := range everyStep(j.c, j.turns) {
+		usesPage = usesPage || step.UsesPage()
+		if err := e.checkBase(ctx, client, step); err != nil {
+			return err
+		}
+	}
+	if usesPage {
+		_, err = e.startBrowser(ctx)
+	}
+	return err
+}
+
+// checkBase makes sure, once a run, that the base URL of a step's path takes connections.
+func (e *Engine) checkBase(ctx context.Context, client *httpcall.Client, step testcase.Step) error {
+	written := step.Args.Get("url")
+	if written == nil || strings.Contains(written.Text, "://") {
+		return nil
+	}
+	base, flag := e.settings.APIURL, "--api-url"
+	if step.UsesPage() {
+		base, flag = e.settings.WebURL, "--web-url"
+	}
+	switch {
+	case base == nil && strings.Contains(written.Text, "{{"):
+		return nil
+	case base == nil:
+		return failure.New(failure.Data, "no-base-url", "the case uses a path, and no base URL is set", "用例使用了路径，但没有设置基础地址").
+			Try("give %s, or set it in sentinel.yaml", "请指定 %s，或在 sentinel.yaml 中设置", flag)
+	}
+	key := reachKey{client, base}
+	e.mu.Lock()
+	reach := e.reached[key]
+	if reach == nil {
+		reach = sync.OnceValue(func() error {
+			limited, cancel := context.WithTimeout(ctx, max(e.settings.Timeout, e.settings.LoadTimeout/3))
+			defer cancel()
+			return client.Reach(limited, base)
+		})
+		e.reached[key] = reach
+	}
+	e.mu.Unlock()
+	return reach()
+}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sentinel/internal/failure"
+	"sentinel/internal/guard"
+	"sentinel/internal/lang"
+	"sentinel/internal/record"
+	"sentinel/internal/template"
+	"sentinel/internal/tree"
+)
+
+// performSignedIn performs a step, and once more after a new sign-in if the reused one turns out to have expired.
+// That is allowed only while the user has done nothing but look: later, a lost session is the product's doing.
+func (in *Instance) performSignedIn(s *step) error {
+	u := in.user
+	err := in.perform(s)
+	if u.reused == nil || u != in.user || s.ctx.Err() != nil {
+		return err
+	}
+	changes := mayChangeSession(s)
+	delivered := changes && s.Step.UsesPage() && (err == nil || failure.From(err).Class != failure.Locator)
+	if delivered || !in.hasExpired(s, err) {
+		if changes {
+			u.reused = nil
+		}
+		return err
+	}
+	in.add(record.Event{Kind: record.Noted, Step: s.Number, Note: lang.Text{EN: "the sign-in had expired, and was made again", ZH: "登录状态已过期，已重新登录"}})
+	hadPage := u.session != nil
+	if err := in.signIn(s.ctx, u, u.flow); err != nil {
+		s.blocked = true
+		return err
+	}
+	u.reused, s.check, s.attachments = nil, nil, nil
+	if hadPage && u.opened != nil && s.Step.Type != "UI_GOTO" {
+		page, err := in.pageOf(s.ctx, u)
+		if err == nil {
+			err = page.Goto(s.ctx, s.limit, u.opened)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return in.perform(s)
+}
+
+func mayChangeSession(s *step) bool {
+	switch s.Step.Type {
+	case "UI_GOTO", "UI_RELOAD", "UI_SCROLL", "PROBE_API", "AS_USER":
+		return false
+	case "API_REQUEST":
+		return s.method != http.MethodGet && s.method != http.MethodHead
+	}
+	return acts(s.Step) || s.Step.Type == "UI_DIALOG"
+}
+
+func (in *Instance) hasExpired(s *step, err error) bool {
+	u := in.user
+	// Opening /logout is a GET too.
+	if address := s.Step.Args.Get("url"); address != nil && signOutRoute().MatchString(address.Text) {
+		u.reused = nil
+		return false
+	}
+	if s.Step.UsesPage() && u.session != nil {
+		where := u.session.Where()
+		return where.Status == http.StatusUnauthorized || (err != nil && where.Unauthorized) || u.sentToSignIn(where.URL)
+	}
+	if (s.Step.Type != "API_REQUEST" && s.Step.Type != "PROBE_API") || in.response == nil || bringsOwnCredentials(s, u) {
+		return false
+	}
+	redirected := len(s.attachments) > 0 && len(s.attachments[0].Exchanges) > 1
+	return in.response.Status == http.StatusUnauthorized || (redirected && !mayChangeSession(s) && routeOf(in.response.URL.String()) == u.signInPage)
+}
+
+// bringsOwnCredentials reports whether a request's refusal is about something other than the sign-in.
+func bringsOwnCredentials(s *step, u *user) bool {
+	for _, name := range template.Names(s.Step.Args) {
+		if _, fromSignIn := u.variables[name]; fromSignIn {
+			return false
+		}
+	}
+	headers := s.Step.Args.Get("headers")
+	return s.Step.Args.Get("auth") != nil || (headers != nil && slices.ContainsFunc(headers.Members, func(header tree.Member) bool { return guard.Sensitive(header.Key) }))
+}
+
+var (
+	signInRoute  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)/(log|sign)[-_]?(in|on)(\.\w+)?/?$`) })
+	signOutRoute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(log|sign)[-_]?(out|off)`) })
+)
+
+// sentToSignIn reports whether the user is on the sign-in page without having opened it.
+func (u *user) sentToSignIn(address string) bool {
+	route := routeOf(address)
+	isSignIn := route == u.signInPage || (u.signInPage == "" && signInRoute().MatchString(route))
+	return route != "" && isSignIn && u.opened != nil && routeOf(u.opened.String()) != route
+}
+
+// routeOf is an address's path, with the route after #/ if it has one.
+func routeOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if route, _, _ := strings.Cut(parsed.Fragment, "?"); strings.HasPrefix(route, "/") {
+		return parsed.Path + "#" + route
+	}
+	return parsed.Path
+}
+
+// blameSignIn classes a failure as AUTH if the user was refused or sent back to sign in, and the case did not expect it.
+func (in *Instance) blameSignIn(s *step, problem *failure.Failure) *failure.Failure {
+	if problem.Class != failure.Assertion && problem.Class != failure.Locator && problem.Code != "not-extracted" && problem.Code != "probe" {
+		return problem
+	}
+	var cause lang.Text
+	switch u := in.user; {
+	case !s.Step.UsesPage():
+		if in.response != nil && !in.statusExpected && isRefusal(in.response.Status) {
+			cause = lang.Textf("the request was refused with %d", "请求被拒绝（%d）", in.response.Status)
+		}
+	case u.session != nil:
+		where := u.session.Where()
+		if isRefusal(where.Status) {
+			cause = lang.Textf("the page came with status %d", "页面返回了状态码 %d", where.Status)
+		} else if u.sentToSignIn(where.URL) && (where.Redirected || u.flow != nil) {
+			cause = lang.Text{EN: "the browser was sent to the sign-in page", ZH: "浏览器被转到了登录页"}
+		}
+	}
+	if cause.IsZero() {
+		return problem
+	}
+	blamed := *problem
+	blamed.Class, blamed.Details = failure.Auth, slices.Clone(problem.Details)
+	return blamed.With("cause", "原因", cause).Try("check that the case signs in, and as someone who may do this", "请确认用例已登录，且该用户有此权限")
+}
+
+func isRefusal(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
