@@ -78,6 +78,8 @@ func (s *Session) beginRequest(channel chromium.Channel, e *requestEvent) {
 		isDocument: e.Type == network.ResourceTypeDocument,
 		endless:    e.Type == network.ResourceTypeEventSource || e.Type == network.ResourceTypeMedia,
 	}
+	// A worker's script has no loader, and the end of a shared worker's is never reported to the page.
+	r.endless = r.endless || (e.LoaderID == "" && (e.Type == network.ResourceTypeScript || e.Type == network.ResourceTypeOther))
 	if hop := s.requests[e.RequestID]; hop != nil {
 		r.began = hop.began
 		if e.Redirect != nil {

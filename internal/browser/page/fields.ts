@@ -1,7 +1,7 @@
 // Form fields as a person meets them: the part that shows, the label, and what it holds.
 import { type Box, area, height, overlap, showsIn, viewport } from './box';
 import { closest, holds, isFloating, isFramed, isTransparent, lineage, parentOf } from './dom';
-import { buttons, dropDowns, editors, fields, fileFields, givenNames, textFields, toggles } from './roles';
+import { buttons, dropDowns, editors, fields, fileFields, givenNames, looksClickable, textFields, toggles } from './roles';
 import { type Run, type Sight, drawnText } from './sight';
 
 export function labelsOf(field: Element): HTMLLabelElement[] {
@@ -16,7 +16,8 @@ export function faceOf(sight: Sight, field: Element): Element | undefined {
   const labels = labelsOf(field).filter(label => sight.seen.has(label));
   if (field.matches('select')) return isOverlaid(sight, field) ? field : standIn(sight, field, [field.nextElementSibling, field.previousElementSibling], 0);
   if (isOverlaid(sight, field)) return field;
-  return labels.find(label => holds(label, field)) ?? labels[0] ?? standIn(sight, field, [field.nextElementSibling, field.previousElementSibling, parentOf(field)], 1);
+  const lookAlike = standIn(sight, field, [field.nextElementSibling, field.previousElementSibling, parentOf(field)], 1);
+  return labels.find(label => holds(label, field)) ?? (lookAlike && looksClickable(lookAlike) ? lookAlike : labels[0] ?? lookAlike);
 }
 
 const isSpeck = (box: Box): boolean => height(box) <= 2;
@@ -82,7 +83,8 @@ export function innermostFields(all: Element[]): Element[] {
 }
 
 export function checkedState(toggle: Element): boolean | 'mixed' | undefined {
-  if (toggle instanceof HTMLInputElement && toggle.matches(toggles)) return toggle.indeterminate ? 'mixed' : toggle.checked;
+  // A switch that cancels its input's click keeps its state in aria-checked alone.
+  if (toggle instanceof HTMLInputElement && toggle.matches(toggles) && !toggle.matches('[role=switch][aria-checked]')) return toggle.indeterminate ? 'mixed' : toggle.checked;
   const state = toggle.getAttribute('aria-checked') ?? toggle.getAttribute('aria-pressed');
   if (state === null) return toggle.matches(toggles) ? false : undefined;
   return state === 'mixed' ? state : state === 'true';

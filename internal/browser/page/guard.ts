@@ -39,6 +39,11 @@ export function listen(): void {
 
 export function arm(input: Input, accepts: (element: Element) => boolean): void {
   listen();
+  // Silence is taken to mean that no input arrived, so make sure that the guard can hear. Adding a listener also
+  // wakes those of a new tab's window, which outlive its first, blank document but are no longer called.
+  const probe = new Event('sentinel-probe', { cancelable: true });
+  addEventListener(probe.type, event => { event.preventDefault(); }, { capture: true, once: true });
+  if (document.documentElement.dispatchEvent(probe)) throw new Error('input cannot be watched on this page');
   armed = { input, accepts };
   dragStart = undefined;
 }
