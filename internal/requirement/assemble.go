@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"sentinel/internal/sentence"
 )
@@ -17,6 +18,8 @@ type section struct {
 	parent      *section
 	items       []block
 	description []block // prose and table rows
+	labelled    bool    // "Acceptance criteria" has come by
+	stated      []block // the prose and rows after that label
 	hasChildren bool
 }
 
@@ -44,10 +47,12 @@ func assemble(blocks []block, everyLine bool) []Requirement {
 }
 
 func (a *assembler) read(blocks []block) {
+	blocks = groupScenarios(blocks)
 	for i, b := range blocks {
 		text := b.ownText()
 		switch priority := priorityIn(text); {
 		case isLabel(text) || !hasWords(text):
+			a.current.labelled = a.current.labelled || hasWords(text)
 			a.read(b.children)
 		case priority != "":
 			a.current.priority = priority
@@ -57,12 +62,16 @@ func (a *assembler) read(blocks []block) {
 		case a.headsList(b, blocks[i+1:]):
 			a.open(readTitle(text), lineLevel, b.lines)
 			a.read(b.children)
-		case b.kind == item:
+		case b.kind == item || a.current.id != "" && prefixOf(leadingTags(b).id) == "AC":
 			a.current.items = append(a.current.items, b)
 		case a.hasOwnID(b):
 			a.addSingle(b)
+		case criteriaColumn().MatchString(b.header):
+			a.current.items = append(a.current.items, b)
 		case a.everyLine:
 			a.current.items = append(a.current.items, splitLines(b)...)
+		case a.current.labelled:
+			a.current.stated = append(a.current.stated, b)
 		default:
 			a.current.description = append(a.current.description, b)
 		}
@@ -84,6 +93,9 @@ func (a *assembler) headsList(b block, following []block) bool {
 		if next.kind == item || isLabel(text) || priorityIn(text) != "" {
 			return true
 		}
+		if a.everyLine && next.kind == prose && readTags(text).id == "" && isTitle(t.text) {
+			return true
+		}
 		if a.everyLine || next.kind != prose || readTags(text).id != "" {
 			break
 		}
@@ -91,8 +103,16 @@ func (a *assembler) headsList(b block, following []block) bool {
 	return false
 }
 
+// isTitle reports a few words that only name something: "Sign out", but not "It saves." or "Open /a".
+func isTitle(text string) bool {
+	const longest = 30 // bytes: ten Chinese characters
+	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsPunct)
+}
+
+func leadingTags(b block) tags { return readTags(strings.TrimLeft(b.ownText(), "| ")) }
+
 func (a *assembler) hasOwnID(b block) bool {
-	t := readTags(strings.TrimLeft(b.ownText(), "| "))
+	t := leadingTags(b)
 	return t.id != "" && t.id != a.current.id && a.current.accepts(t)
 }
 
@@ -136,8 +156,12 @@ func (a *assembler) addSingle(b block) {
 }
 
 func (a *assembler) finish(s *section) {
+	items := s.items
+	if len(items) == 0 {
+		items = s.stated
+	}
 	if s.parent == nil {
-		for _, b := range s.items {
+		for _, b := range items {
 			c := criterionOf(b, s)
 			id := cmp.Or(c.ID, "R-"+fingerprint(c.Text))
 			c.ID = a.criterionIDs.claim(id)
@@ -145,7 +169,6 @@ func (a *assembler) finish(s *section) {
 		}
 		return
 	}
-	items := s.items
 	if len(items) == 0 && s.id != "" {
 		items = s.standIns()
 	}
@@ -175,14 +198,14 @@ func (a *assembler) makeUpID(s *section) string {
 	return "R-" + fingerprint(s.parent.text+"/"+s.text)
 }
 
-// standIns gives criteria to a requirement that has no list: its table's rows, or else its prose, or else its title.
+// standIns gives criteria to a requirement that has no list: its table's rows, or else its paragraphs, or else its title.
 func (s *section) standIns() []block {
 	rows := slices.DeleteFunc(slices.Clone(s.description), func(b block) bool { return b.kind != tableRow })
 	switch {
 	case len(rows) > 0:
 		return rows
 	case len(s.description) > 0:
-		return []block{{children: s.description}}
+		return s.description
 	case s.hasChildren:
 		return nil
 	}
@@ -193,7 +216,7 @@ func (s *section) standIns() []block {
 func criterionOf(b block, s *section) Criterion {
 	text := b.fullText()
 	if b.kind == tableRow {
-		text = strings.Trim(text, "| \t")
+		text = b.rowText()
 	}
 	t := readTags(text)
 	if t.id != "" && !s.accepts(t) || t.text == "" {

@@ -2,6 +2,7 @@ package requirement
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -23,6 +24,7 @@ type block struct {
 	level    int // of a heading
 	lines    []Line
 	children []block // of an item
+	header   string  // of a row's table
 	markdown bool
 }
 
@@ -31,7 +33,7 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	itemMarker  = lazyRegexp(`^(?:[-*+]\s|[•·●▪◦①-⑳]|[(（]\d{1,3}[)）]|\d{1,3}[、)）．]|(\d{1,3}\.)(?:\D|$))`)
+	itemMarker  = lazyRegexp(`^(?:[-*+]\s|[•·●▪◦①-⑳]|[(（](?:\d{1,3}|[a-z])[)）]|(?:\d{1,3}|[a-z])[、)）．]|[a-h]\.\s|(\d{1,3}\.)(?:\D|$)|(-)[A-Z\p{Han}])`)
 	taskBox     = lazyRegexp(`^\[[ xX]\](?:\s|$)`)
 	hashHeading = lazyRegexp(`^(#{1,6})\s`)
 )
@@ -46,15 +48,18 @@ func (l Line) skip(bytes int) Line {
 
 func (l Line) withoutTaskBox() Line { return l.skip(len(taskBox().FindString(l.Text))) }
 
-// cutMarker removes a bullet or a number such as 1、 or （1）.
+// cutMarker removes a bullet or a number such as 1、 or （1）, or a label that has its criterion on the same line.
 func (l Line) cutMarker() (Line, bool) {
 	found := itemMarker().FindStringSubmatchIndex(l.Text)
 	if found == nil {
+		found = inlineLabel().FindStringSubmatchIndex(l.Text)
+	}
+	if found == nil {
 		return l, false
 	}
-	end := found[1]
-	if found[3] > 0 {
-		end = found[3]
+	end := slices.Max(found[2:]) // a group ends the marker where the pattern had to look further
+	if end < 0 {
+		end = found[1]
 	}
 	return l.skip(end).withoutTaskBox(), true
 }
@@ -71,12 +76,21 @@ func textBlocks(text string) []block {
 		} else if rest, marked := line.cutMarker(); marked {
 			b.kind, line = item, rest
 		}
-		if hasWords(line.Text) {
+		if last := len(blocks) - 1; b.kind == prose && last >= 0 && blocks[last].wrapsOnto(line) {
+			blocks[last].lines = append(blocks[last].lines, line)
+		} else if hasWords(line.Text) {
 			b.lines = []Line{line}
 			blocks = append(blocks, b)
 		}
 	}
 	return blocks
+}
+
+// wrapsOnto reports a line of plain text that goes on from the one above, which ends in a comma.
+func (b block) wrapsOnto(next Line) bool {
+	last := b.lines[len(b.lines)-1]
+	end, _ := utf8.DecodeLastRuneInString(last.Text)
+	return b.kind == item && next.Number == last.Number+1 && next.Column > 1 && hasWords(next.Text) && strings.ContainsRune(",，、", end)
 }
 
 func hasWords(text string) bool {

@@ -13,17 +13,19 @@ import (
 )
 
 var (
-	frontMatter = lazyRegexp(`\A(?:---[ \t]*\r?\n[\w"'#\p{Han}][^\n]*[:：](?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
-	tableRule   = lazyRegexp(`^[\s:|]*-[-\s:]*\|[-\s:|]*$`)
-	linkOnly    = lazyRegexp(`^\[[^\]]*\]\(#[^)]*\)$`)
-	loneTag     = lazyRegexp(`^</?\w+[^>]*>$`)
-	decoration  = lazyRegexp(`<!--.*?-->|\*\*([^*\s](?:.*?[^*\s])??)\*\*`)
+	frontMatter  = lazyRegexp(`\A(?:---[ \t]*\r?\n[\w"'#\p{Han}][^\n]*[:：](?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
+	tableRule    = lazyRegexp(`^[\s:|]*-[-\s:]*\|[-\s:|]*$`)
+	marginMarker = lazyRegexp(`^(?:\d{1,3}[、.．]|-)`)
+	linkOnly     = lazyRegexp(`^\[[^\]]*\]\(#[^)]*\)$`)
+	loneTag      = lazyRegexp(`^</?\w+[^>]*>$`)
+	decoration   = lazyRegexp(`<!--.*?-->|\*\*([^*\s](?:.*?[^*\s])??)\*\*`)
 )
 
 // markdownReader takes the structure from goldmark and the text from the source,
 // so that nothing typed in a sentence is read as Markdown.
 type markdownReader struct {
 	source     string
+	bytes      []byte // the same, as goldmark takes it
 	lineStarts []int
 }
 
@@ -31,14 +33,14 @@ func markdownBlocks(source string) []block {
 	if matter := frontMatter().FindString(source); matter != "" {
 		source = strings.Repeat("\n", strings.Count(matter, "\n")) + source[len(matter):]
 	}
-	r := markdownReader{source: source}
+	r := markdownReader{source: source, bytes: []byte(source)}
 	start := 0
 	for line := range strings.Lines(source) {
 		r.lineStarts = append(r.lineStarts, start)
 		start += len(line)
 	}
 	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	return r.appendChildren(nil, blocksOnly.Parse(text.NewReader([]byte(source))))
+	return r.appendChildren(nil, blocksOnly.Parse(text.NewReader(r.bytes)))
 }
 
 func (r *markdownReader) appendChildren(blocks []block, parent ast.Node) []block {
@@ -51,8 +53,10 @@ func (r *markdownReader) appendChildren(blocks []block, parent ast.Node) []block
 		case *ast.List, *ast.Blockquote:
 			blocks = r.appendChildren(blocks, node)
 		case *ast.FencedCodeBlock:
-			// A fence is an example, unless an item announces it, as in "with the body:".
-			if last := len(blocks) - 1; parent.Kind() == ast.KindListItem && last >= 0 && endsWithColon(blocks[last].ownText()) {
+			// A fence is an example, unless it holds scenarios or an item announces it, as in "with the body:".
+			if string(node.Language(r.bytes)) == "gherkin" {
+				blocks = appendParagraph(blocks, r.lines(node))
+			} else if last := len(blocks) - 1; parent.Kind() == ast.KindListItem && last >= 0 && endsWithColon(blocks[last].ownText()) {
 				blocks[last].lines = append(blocks[last].lines, r.lines(node)...)
 			}
 		case *ast.HTMLBlock:
@@ -88,33 +92,47 @@ func (r *markdownReader) appendItem(blocks []block, node *ast.ListItem) []block 
 	first := parts[0]
 	first.kind = item
 	first.lines[0] = first.lines[0].withoutTaskBox()
-	first.children = append(first.children, parts[1:]...)
-	if linkOnly().MatchString(first.lines[0].Text) { // a table of contents
-		return append(blocks, first.children...)
+	own := 1
+	for own < len(parts) && !r.startsAtMargin(parts[own]) {
+		own++
 	}
-	return append(blocks, first)
+	first.children = append(first.children, parts[1:own]...)
+	if linkOnly().MatchString(first.lines[0].Text) { // a table of contents
+		return append(append(blocks, first.children...), parts[own:]...)
+	}
+	return append(append(blocks, first), parts[own:]...)
+}
+
+// startsAtMargin reports an item such as "3、…" that Markdown took for more of the item above it.
+func (r *markdownReader) startsAtMargin(b block) bool {
+	return b.kind == item && marginMarker().MatchString(r.source[r.lineStarts[b.lines[0].Number-1]:])
 }
 
 // appendParagraph finds in a paragraph what Markdown does not: tables, lists numbered like 1、 and lines that start with an ID.
 func appendParagraph(blocks []block, lines []Line) []block {
-	inTable, open := false, false
+	header, open, inScenario := "", false, false
 	for i, line := range lines {
 		rest, marked := line.cutMarker()
 		b := block{kind: prose, lines: []Line{rest}, markdown: true}
+		own := b.ownText()
+		inScenario = inScenario || startsScenario(own) && (!open || scenarioTitle().MatchString(own))
 		switch {
-		case tableRule().MatchString(line.Text) || i+1 < len(lines) && tableRule().MatchString(lines[i+1].Text):
-			inTable = true
+		case tableRule().MatchString(line.Text):
 			continue
-		case inTable:
-			b.kind, b.lines[0] = tableRow, line
+		case i+1 < len(lines) && tableRule().MatchString(lines[i+1].Text):
+			header = line.Text
+			continue
+		case header != "":
+			b = rowUnder(header, line)
 		case marked:
 			b.kind = item
-		case open && !standsAlone(b.ownText()):
+		case inScenario && (startsScenario(own) || continuesScenario(own)):
+		case open && !standsAlone(own):
 			last := &blocks[len(blocks)-1]
 			last.lines = append(last.lines, line)
 			continue
 		}
-		blocks, open = append(blocks, b), !isLabel(b.ownText())
+		blocks, open = append(blocks, b), !isLabel(own)
 	}
 	return blocks
 }

@@ -78,7 +78,7 @@ var markdownExamples = []struct{ name, document, want string }{
 	{
 		"no list",
 		"## A-1 Prose\nIt is fast.\n\nAnd safe.\n## A-2 Table\n| in | out |\n|---|---|\n| 1 | 2 |\n## A-3 Bare\n## A-4 Parent\n### A-5 Child\n- c\n",
-		"A-1||Prose\n A-1.1||It is fast. And safe.\nA-2||Table\n A-2.1||1 | 2\nA-3||Bare\n A-3.1||Bare\nA-5||Child\n A-5.1||c",
+		"A-1||Prose\n A-1.1||It is fast.\n A-1.2||And safe.\nA-2||Table\n A-2.1||1 | 2\nA-3||Bare\n A-3.1||Bare\nA-5||Child\n A-5.1||c",
 	},
 	{
 		"IDs on lines, rows and items",
@@ -100,6 +100,29 @@ var markdownExamples = []struct{ name, document, want string }{
 		"## A-1 x\n- a\n## A-1 y\n- b\n",
 		"A-1||x\n A-1.1||a\nA-1~2||y\n A-1~2.1||b",
 	},
+	{
+		"tables of criteria, beside a list and with no ID",
+		"## A-1 x\n- a\n\n| 操作 | 预期 |\n|-|-|\n| 甲 | 乙 |\n\n| field | type |\n|-|-|\n| id | int |\n## Levels\n| # | Criterion | Priority |\n|-|-|-|\n| 1 | b | P1 |\n",
+		"A-1||x\n A-1.1||a\n A-1.2||甲 | 乙\nR-#||Levels\n R-#.#|P1|b",
+	},
+	{
+		"letters, tight dashes and AC lines",
+		"## A-1 x\na) one\nb. two\n-三\n\nAC1：四\nAC2：五\n",
+		"A-1||x\n A-1.1||one\n A-1.2||two\n A-1.3||三\n AC1||四\n AC2||五",
+	},
+	{
+		"prose after a label",
+		"## Cart\nWhy.\n### Acceptance criteria\nIt adds.\n\nIt removes.\n## 搜索\n**验收标准**：能搜到\n## A-1 x\n- a\n",
+		"R-#||Cart\n R-#.#||It adds.\n R-#.#||It removes.\nR-#||搜索\n R-#.#||能搜到\nA-1||x\n A-1.1||a",
+	},
+	{
+		"scenarios in prose, in a fence and in a list",
+		"## A-1 x\n**Scenario 1: s**\nGiven a\nThen b\nScenario 2: t\nWhen c\n\n```gherkin\nScenario: u\n  Given d\n```\n" +
+			"- Given e\n- When f\n- Then g\n- And h\n- When i then j\n- Given k then l\n- When m then n\n",
+		"A-1||x\n A-1.1||Scenario 1: s; Given a; Then b\n A-1.2||Scenario 2: t; When c\n A-1.3||Scenario: u; Given d\n" +
+			" A-1.4||Given e; When f; Then g; And h\n A-1.5||When i then j\n A-1.6||Given k then l\n A-1.7||When m then n",
+	},
+	{"numbers of two kinds in one list", "## A-1 x\n1. a\n   - b\n2、丙\n（1）丁\n3、戊\n", "A-1||x\n A-1.1||a; b\n A-1.2||丙\n A-1.3||丁\n A-1.4||戊"},
 	{"a plain list", "- a\n- a\n", "R-#||a\n R-#||a\nR-#~2||a\n R-#~2||a"},
 	{"plain lines", "Open /a\nOpen /b\n", "R-#||Open /a\n R-#||Open /a\nR-#||Open /b\n R-#||Open /b"},
 	{"a list in HTML and in a quote", "## A-1 x\n<details>\n- a\n</details>\n\n> - b\n", "A-1||x\n A-1.1||a\n A-1.2||b"},
@@ -119,6 +142,14 @@ func TestParseMarkdown(t *testing.T) {
 func TestParseText(t *testing.T) {
 	got := outline(ParseText("【P1】打开 /a\r\n\r\nT-9: **Open** /b\n=====\nAUTH-1 登录 [P0]\n验收标准：\n1、甲\n- 乙\n丙\n"))
 	want := "R-#|P1|打开 /a\n R-#|P1|打开 /a\nT-9||**Open** /b\n T-9||**Open** /b\nAUTH-1|P0|登录\n AUTH-1.1|P0|甲\n AUTH-1.2|P0|乙\n AUTH-1.3|P0|丙"
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTextWithWrappedItemsAndUnmarkedLines(t *testing.T) {
+	got := outline(ParseText("A-1 Sign in\n- Open /a,\n  click \"B\"\nA-2 Sign out\nOpen /c\nOpen /d\n"))
+	want := "A-1||Sign in\n A-1.1||Open /a, click \"B\"\nA-2||Sign out\n A-2.1||Open /c\n A-2.2||Open /d"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+const labelPattern = `(?i:acceptance(?: criteria| criterion| tests?)?|criteria|ACs?|test cases|scenarios|验收(?:标准|条件|准则|要点|项)?|测试(?:用例|要点|点))`
+
 const idPattern = `([A-Z][A-Z0-9]*(?:[-_][A-Z][A-Z0-9]*)*[-_]\d+(?:[-_.]\d+)*[a-z]?|[A-Z]{2,}\d{2,}(?:\.\d+)*|(?:R|AC|TC|US|FR|NFR|UC|REQ)\d+(?:\.\d+)*)`
 
 var (
@@ -18,7 +20,8 @@ var (
 	titlePriority   = lazyRegexp(`(?i)\s*(?:[\[【(（]\s*(?:(?:priority|优先级)\s*[:：]?\s*)?(P[0-3])\s*[\]】)）]|(?:[-–—|]\s*|\s)(P[0-3])$)`)
 	leadingPriority = lazyRegexp(`(?i)^(?:[\[【(（](P[0-3])[\]】)）]\s*[:：]?|(P[0-3])\s*[:：])\s*`)
 	priorityLine    = lazyRegexp(`(?i)^(?:priority|优先级)\s*[:：]\s*(P[0-3])[.。]?$`)
-	label           = lazyRegexp(`(?i)^[\[【]?(?:acceptance(?: criteria| criterion| tests?)?|criteria|ACs?|test cases|scenarios|验收(?:标准|条件|准则|要点|项)?|测试(?:用例|要点|点))[\]】]?\s*[:：]?$`)
+	label           = lazyRegexp(`^[\[【]?` + labelPattern + `[\]】]?\s*[:：]?$`)
+	inlineLabel     = lazyRegexp(`^(\**` + labelPattern + `\**\s*[:：]\**)\s*[^\s*]`)
 )
 
 // Names of standards look like IDs, and some prefixes never name anything else.
@@ -47,7 +50,7 @@ func priorityIn(line string) string {
 
 // standsAlone reports a line that does not continue the one before it.
 func standsAlone(line string) bool {
-	return isLabel(line) || priorityIn(line) != "" || readTags(line).certain
+	return isLabel(line) || priorityIn(line) != "" || readTags(line).certain || scenarioTitle().MatchString(line)
 }
 
 func prefixOf(id string) string {
