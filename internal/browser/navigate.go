@@ -40,6 +40,9 @@ func (s *Session) Goto(ctx context.Context, limit time.Duration, address *url.UR
 
 // Reload loads the page again.
 func (s *Session) Reload(ctx context.Context, limit time.Duration) error {
+	if _, err := s.history(ctx, limit); err != nil {
+		return err
+	}
 	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
 		return true, chromium.Send(channel, page.Reload, page.ReloadParams{}).Err(ctx)
 	})
@@ -47,17 +50,35 @@ func (s *Session) Reload(ctx context.Context, limit time.Duration) error {
 
 // Back goes to the page before.
 func (s *Session) Back(ctx context.Context, limit time.Duration) error {
+	history, err := s.history(ctx, limit)
+	if err != nil {
+		return err
+	}
+	if history.CurrentIndex < 1 || history.Entries[history.CurrentIndex-1].URL == "about:blank" {
+		return failure.New(failure.Locator, "no-history", "there is no page to go back to", "没有可以返回的页面")
+	}
+	entry := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
 	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
-		history, err := chromium.Call(ctx, channel, page.GetNavigationHistory, cdp.Empty{})
-		if err != nil {
-			return false, err
-		}
-		if history.CurrentIndex < 1 || history.Entries[history.CurrentIndex-1].URL == "about:blank" {
-			return false, failure.New(failure.Locator, "no-history", "there is no page to go back to", "没有可以返回的页面")
-		}
-		entry := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
 		return true, chromium.Send(channel, page.NavigateToHistoryEntry, entry).Err(ctx)
 	})
+}
+
+// history returns the tab's history once it has the present page. A page announces its arrival
+// before the browser hears of it, and a reload in that moment would load the page before.
+func (s *Session) history(ctx context.Context, limit time.Duration) (history page.GetNavigationHistoryResult, err error) {
+	t := s.begin(ctx, limit)
+	err = t.until(true, func() error {
+		top, err := t.top()
+		if err != nil {
+			return err
+		}
+		history, err = chromium.Call(t.ctx, top.tab.channel, page.GetNavigationHistory, cdp.Empty{})
+		if err != nil || history.Entries[history.CurrentIndex].URL != locked(s, func() string { return top.url }) {
+			return t.staleUnlessFatal(err)
+		}
+		return nil
+	})
+	return history, err
 }
 
 // navigate begins a navigation with start, which says whether the tab will move, and waits for the page.
@@ -114,11 +135,12 @@ func (t *task) tabToNavigate(ctx context.Context) (*tab, error) {
 			return nil, err
 		}
 	}
+	// Leaving the page would cut short what the last action is saving.
+	if err := t.awaitBriefly(ctx, announcedFor, func() bool { return !t.isWriting() }); err != nil {
+		return nil, err
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.crash != nil {
-		return nil, t.crash
-	}
 	return t.current(), t.takeRefusal()
 }
 

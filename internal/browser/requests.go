@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -161,6 +162,16 @@ func (s *Session) awaited() (oldest *request) {
 		}
 	}
 	return oldest
+}
+
+// isWriting reports whether a request of the latest action that may change something has had no answer yet.
+func (s *Session) isWriting() bool {
+	for _, r := range s.requests {
+		if s.holdsUp(r) && r.Method != http.MethodGet && r.Status == 0 && r.Type != string(network.ResourceTypePing) {
+			return true
+		}
+	}
+	return false
 }
 
 // Network returns every request since the session began.

@@ -100,6 +100,10 @@ func (t *task) staleUnlessFatal(err error) error {
 
 // worldOf returns the frame's world. A document that was never navigated to has none until it is asked for.
 func (t *task) worldOf(f *frame) (*world, error) {
+	// A new document's world is announced just after the document.
+	if err := t.awaitBriefly(t.ctx, announcedFor, func() bool { return f.world != nil || f.loaded || t.isOutdated(f) }); err != nil {
+		return nil, err
+	}
 	t.mu.Lock()
 	w, host, outdated := f.world, f.host, t.isOutdated(f)
 	t.mu.Unlock()

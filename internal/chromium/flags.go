@@ -9,6 +9,8 @@ var disabledFeatures = []string{
 	"SpareRendererForSitePerProcess",
 	// These would load or restore pages without the requests that the origin rule inspects.
 	"BackForwardCache", "Prerender2", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+	// Every navigation would get a new frame and compositor, which costs time and which no page can tell.
+	"RenderDocument",
 	// Input is dropped while the previous page's picture is held.
 	"PaintHolding",
 	// Services that call home or draw over the page.
