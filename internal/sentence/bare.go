@@ -99,7 +99,13 @@ func readProse(m *matcher, at int) {
 }
 
 // readTitle is stricter than readProse, for text that must be absent: a description is always absent, and would pass.
-func readTitle(m *matcher, at int) { m.offerRuns(at, allCapitalised) }
+func readTitle(m *matcher, at int) {
+	m.offerRuns(at, func(run []token) bool {
+		return allCapitalised(run) && !slices.ContainsFunc(run, func(t token) bool {
+			return t.marks&placeholder != 0 || t.marks&vague != 0 && strings.HasSuffix(t.word, "s") // Personal Information, Errors
+		})
+	})
+}
 
 func allCapitalised(run []token) bool {
 	return !slices.ContainsFunc(run, func(t token) bool { return !isCapitalised(&t) })
@@ -157,5 +163,14 @@ func readRemainder(m *matcher, from int) {
 	}
 	if end > from {
 		m.offerBare(from, end)
+	}
+}
+
+// readSummary reads a scenario's title, which is passed over unless a word in it could change what the steps mean.
+func readSummary(m *matcher, from int) {
+	offered := len(m.fillings)
+	readRemainder(m, from)
+	if len(m.fillings) > offered && anyMarked(m.tokens[from:m.fillings[offered].end], negation|qualifier) {
+		m.fillings = m.fillings[:offered]
 	}
 }

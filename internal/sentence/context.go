@@ -45,7 +45,7 @@ func resolve(text string, steps []step) []Clause {
 			finishURL(s.Args)
 		case s.inherits != "" && lends(before, s.inherits):
 			s.Args.Members = slices.Insert(s.Args.Members, 0, tree.Member{Key: s.inherits, Value: clone(before.Args.Get(s.inherits))})
-		case s.inherits != "", s.sameSubject && isAboutResponse(before.Type):
+		case s.inherits != "", s.sameSubject && isAboutResponse(before.Type), s.answers && before.Type != "API_REQUEST":
 			*s = manual(text, s.Start, s.End)
 		case s.sameSubject && before.Type == "ASSERT_TEXT" && before.Args.Get("target") != nil && s.Args.Get("target") == nil:
 			s.Args.Set("target", clone(before.Args.Get("target")))

@@ -1,7 +1,9 @@
 package sentence
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -34,6 +36,9 @@ func closersOf(opener rune) string {
 	return ""
 }
 
+// angledName is a Chinese name such as <保存>. In English, <name> is a Gherkin placeholder or a tag.
+var angledName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\p{Han}{1,12}>(?:按钮|链接|菜单)`) })
+
 func isQuotationMark(r rune) bool { return closersOf(r) != "" }
 
 // scanEnclosed reads the quotation or bracket that opens at text[at], if one does.
@@ -49,6 +54,9 @@ func scanEnclosed(text string, at int, r rune, size int) (token, bool) {
 	case r == '[':
 		t.kind, length = kindQuoted, nestedLength(rest)
 		t.text = rest[1:max(length-1, 1)]
+	case r == '<' && angledName().MatchString(rest):
+		t.kind, length = kindQuoted, strings.IndexByte(rest, '>')+1
+		t.text = rest[1 : length-1]
 	case halfWidth(r) == '(':
 		t.kind, length = kindAside, asideLength(rest)
 	case isQuotationMark(r):

@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -51,7 +52,10 @@ var slots = sync.OnceValue(func() map[string]*slot {
 		"plain_body":  {kindQuoted, true, oneToken(func(t *token) bool { return t.opener != '[' && !strings.HasPrefix(t.text, "{") })},
 		"header_line": {single, true, readHeaderLine},
 		"remainder":   {unquoted, true, readRemainder},
+		"summary":     {unquoted, false, readSummary},
 		"stop":        {kindStop, false, func(m *matcher, at int) { m.offer(tree.Node{}, at+1) }},
+		"result_tag":  {kindQuoted, false, oneTag("预期", "预期结果", "期望", "期望结果")},
+		"step_tag":    {kindQuoted, false, oneTag("步骤", "操作步骤", "测试步骤")},
 		"safekey":     {kindQuoted, true, readSafeKey},
 		"digits":      {kindWord, true, oneNumber(func(n float64) bool { return n >= 0 && n == float64(int(n)) })},
 		"decimal":     {kindWord, true, oneNumber(func(float64) bool { return true })},
@@ -76,6 +80,11 @@ func oneToken(fits func(*token) bool) func(*matcher, int) {
 			m.offerText(t.text, at+1)
 		}
 	}
+}
+
+// oneTag reads a label that test-case tools put in brackets: 【预期】.
+func oneTag(names ...string) func(*matcher, int) {
+	return oneToken(func(t *token) bool { return (t.opener == '【' || t.opener == '[') && slices.Contains(names, t.text) })
 }
 
 func oneNumber(fits func(float64) bool) func(*matcher, int) {

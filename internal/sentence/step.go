@@ -18,6 +18,7 @@ type step struct {
 	sameSubject bool // "and shows …" speaks of the same thing as the clause before
 	negated     bool
 	upcoming    bool   // "the next dialog"
+	answers     bool   // "-> 200" is a status only after a request
 	inherits    string // the argument that "and is enabled" takes from the assertion before
 }
 
@@ -39,6 +40,7 @@ func makeSteps(args *tree.Node) []step {
 		consequence: take(args, "consequence") != nil || expected,
 		sameSubject: take(args, "same_subject") != nil,
 		negated:     args.Get("not") != nil,
+		answers:     take(args, "answers") != nil,
 		upcoming:    take(args, "upcoming") != nil,
 	}
 	if key := take(args, "inherits"); key != nil {
@@ -122,6 +124,8 @@ func finishType(stepType string, args *tree.Node) bool {
 	switch stepType {
 	case "UI_FILL":
 		return !looksLikeValue(args.Get("target")) || looksLikeValue(args.Get("value"))
+	case "ASSERT_TEXT":
+		return take(args, "listed") == nil || lookInLists(args)
 	case "UI_WAIT":
 		if duration := args.Get("duration"); duration != nil {
 			args.Set("duration", tree.NewString(spellDuration(duration)))
@@ -149,6 +153,19 @@ func finishType(stepType string, args *tree.Node) bool {
 			}
 		}
 		return bodies <= 1
+	}
+	return true
+}
+
+// lookInLists reads "in the list", which names no one element: any list or table will do.
+// Text that must be absent is looked for on the whole page, since a list may go when its last item does.
+func lookInLists(args *tree.Node) bool {
+	const lists = "table, ul, ol, [role=table], [role=grid], [role=list]"
+	if args.Get("target") != nil {
+		return false
+	}
+	if text := args.Get("contains"); text != nil {
+		args.Set("target", tree.NewMap().Set("css", tree.NewString(lists)).Set("has_text", clone(text)).Set("nth", tree.NewNumber("1")))
 	}
 	return true
 }
