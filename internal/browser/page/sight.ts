@@ -1,5 +1,5 @@
 // One look at the page: every element and piece of text that a person can see, in reading order.
-import { type Box, height, nowhere, onOneLine, showsIn, union, viewport } from './box';
+import { type Box, height, nowhere, onOneLine, plain, showsIn, union, viewport } from './box';
 import { afterClipping, contentRegion, documentRegion } from './clip';
 import { isTransparent } from './dom';
 
@@ -83,28 +83,34 @@ export class Sight {
     if (display === 'none' || Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)')) return undefined;
     const from = this.visited++, firstRun = this.runs.length;
     const inline = display === 'inline' || display === 'contents';
-    const own = element.getBoundingClientRect();
+    // Each side of a DOMRect, like each property of a style, is a call into the browser.
+    const own = plain(element.getBoundingClientRect());
     const region = afterClipping(regionOf(element, position, outer), own, style, position === 'absolute' || position === 'fixed');
     const flow = inline ? region : contentRegion(region, element, own, style);
-    const inner = { flow, absolute: position === 'static' && style.transform === 'none' && region === outer.flow ? outer.absolute : flow };
-    const shown = style.visibility === 'visible' && showsIn(own, region);
+    // Absolutely placed content escapes the clipping of ancestors that are not its containing block.
+    const escapes = flow !== outer.absolute && position === 'static' && region === outer.flow && style.transform === 'none';
+    const inner = { flow, absolute: escapes ? outer.absolute : flow };
+    const painted = style.visibility === 'visible', shown = painted && showsIn(own, region);
 
-    this.cross(element, display, inline);
-    if (shown) this.addControlText(element, own, style);
-    const content = opaqueLeaves.has(element.localName) || style.contentVisibility === 'hidden' ? undefined : this.visitContent(element, style, inner);
-    this.cross(element, display, inline);
+    const tag = element.localName;
+    this.cross(tag, display, inline);
+    if (shown && opaqueLeaves.has(tag)) this.addControlText(element, own, style);
+    const closed = opaqueLeaves.has(tag) || (!inline && style.contentVisibility === 'hidden');
+    const content = closed ? undefined : this.visitContent(element, style, inner, painted);
+    this.cross(tag, display, inline);
 
     const box = shown ? own : content;
     if (box) this.seen.set(element, { from, to: this.visited - 1, firstRun, endRun: this.runs.length, box });
     return box;
   }
 
-  private visitContent(element: Element, style: CSSStyleDeclaration, regions: Regions): Box | undefined {
+  private visitContent(element: Element, style: CSSStyleDeclaration, regions: Regions, painted: boolean): Box | undefined {
     if (element.shadowRoot) this.roots.push(element.shadowRoot);
     let whole: Box | undefined;
     for (const child of drawnChildren(element)) {
-      const box = child instanceof Text ? this.visitText(child, element, style, regions.flow)
-        : child instanceof Element ? this.visit(child, regions) : undefined;
+      let box: Box | undefined;
+      if (child instanceof Element) box = this.visit(child, regions);
+      else if (child instanceof Text && painted) box = this.visitText(child, element, style, regions.flow);
       if (box) whole = whole ? union(whole, box) : box;
     }
     return whole;
@@ -116,9 +122,9 @@ export class Sight {
       this.spaced ||= raw !== '';
       return undefined;
     }
-    if (style.visibility !== 'visible' || isInkless(style)) return undefined;
+    if (isInkless(style)) return undefined;
     this.range.selectNodeContents(node);
-    const lines = [...this.range.getClientRects()];
+    const lines = Array.from(this.range.getClientRects(), plain);
     if (!lines.some(line => showsIn(line, region))) return undefined;
     this.spaced ||= !raw.startsWith(text);
     const box = this.add(node, element, text, lines, style);
@@ -147,7 +153,7 @@ export class Sight {
       node, element, box, gap,
       text: transformed(folded, style.textTransform, gap === ''),
       // Component libraries draw a two-character button as "提 交".
-      written: folded.replace(/^(\p{sc=Han}) (\p{sc=Han})$/u, '$1$2'),
+      written: folded.length !== 3 || folded[1] !== ' ' ? folded : folded.replace(/^(\p{sc=Han}) (\p{sc=Han})$/u, '$1$2'),
       writtenGap: this.spaced || (this.broken && gap !== '') ? ' ' : '',
     });
     this.lastLine = lines.at(-1) ?? nowhere;
@@ -163,9 +169,9 @@ export class Sight {
     return this.spaced || distance > 0.2 * Math.min(height(line), height(last)) ? ' ' : '';
   }
 
-  private cross(element: Element, display: string, inline: boolean): void {
-    this.broken ||= !inline || element.localName === 'br';
-    this.spaced ||= display === 'table-cell' || element.localName === 'button' || element.localName === 'br';
+  private cross(tag: string, display: string, inline: boolean): void {
+    this.broken ||= !inline || tag === 'br';
+    this.spaced ||= display === 'table-cell' || tag === 'button' || tag === 'br';
   }
 }
 
