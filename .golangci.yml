@@ -1,0 +1,44 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, nolintlint, unconvert, unparam]
+  settings:
+    # The layers of docs/architecture.md. Each rule names the packages that its own may not import.
+    depguard:
+      rules:
+        values:
+          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile}/*"]
+          deny:
+            - {pkg: sentinel/internal/sentence, desc: a later layer}
+            - {pkg: sentinel/internal/testcase, desc: a later layer}
+            - {pkg: sentinel/internal/requirement, desc: a later layer}
+            - {pkg: sentinel/internal/load, desc: a later layer}
+        values-and-language:
+          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile,sentence,testcase,requirement,load}/*"]
+          deny:
+            - {pkg: sentinel/internal/record, desc: a later layer}
+        only-the-engine-drives:
+          files: ["!$test", "**/internal/**", "!**/internal/{browser,engine,cli}/*"]
+          deny:
+            - {pkg: sentinel/internal/browser, desc: every step goes through the engine}
+            - {pkg: sentinel/internal/httpcall, desc: every step goes through the engine}
+            - {pkg: sentinel/internal/chromium, desc: every step goes through the engine}
+        only-the-driver-speaks-cdp:
+          files: ["!$test", "**/internal/**", "!**/internal/{browser,chromium}/*"]
+          deny:
+            - {pkg: github.com/chromedp, desc: the protocol stays inside the browser driver}
+        only-the-edge-wires:
+          files: ["!$test", "**/internal/**", "!**/internal/{cli,settings}/*"]
+          deny:
+            - {pkg: sentinel/internal/engine, desc: a later layer}
+            - {pkg: sentinel/internal/filelock, desc: the engine is given its locks}
+            - {pkg: sentinel/internal/report, desc: reports read the record and nothing reads them}
+            - {pkg: sentinel/internal/demo, desc: a later layer}
+            - {pkg: sentinel/internal/settings, desc: a later layer}
+            - {pkg: sentinel/internal/cli, desc: a later layer}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
