@@ -3,6 +3,8 @@ package sentence
 import (
 	"math/bits"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // clauseBudget bounds the work spent on one clause, so that time grows in step with a sentence's length.
@@ -176,11 +178,13 @@ func (m *matcher) fill(n *node, at, up int) {
 }
 
 func (m *matcher) accept(end int) {
-	found := match{end: end}
+	found, lowerCase := match{end: end}, false
 	for _, c := range m.captures {
 		switch {
 		case c.node.op == opSlot:
-			found.bare = m.fillings[c.filling].bare && m.fillings[c.filling].end == end
+			filled := &m.fillings[c.filling]
+			found.bare = filled.bare && filled.end == end
+			lowerCase = lowerCase || filled.bare && strings.IndexFunc(filled.Text, unicode.IsLower) == 0
 		case c.node.op == opEnter && c.node.text == "type":
 			found.start = c.at
 		}
@@ -193,7 +197,8 @@ func (m *matcher) accept(end int) {
 	}
 	m.budget -= 4 * len(m.captures)
 	if args := m.gather(); args != nil {
-		if found.steps = makeSteps(args); found.steps != nil {
+		// In "the expired link is not visible" the words may describe the link, and then nothing would ever be called so.
+		if found.steps = makeSteps(args); found.steps != nil && (!lowerCase || !found.steps[0].deniesPresence()) {
 			m.matches = append(m.matches, found)
 		}
 	}

@@ -22,6 +22,11 @@ type step struct {
 	inherits    string // the argument that "and is enabled" takes from the assertion before
 }
 
+func (s step) deniesPresence() bool {
+	is := s.Args.Get("is")
+	return s.Type == "ASSERT_VISIBLE" && is != nil && is.Text == "false"
+}
+
 // take removes a member and returns it, or nil.
 func take(args *tree.Node, key string) *tree.Node {
 	value := args.Get(key)
