@@ -2,56 +2,61 @@ package browser
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"sentinel/internal/failure"
 	"sentinel/internal/lang"
-	"sentinel/internal/match"
 	"sentinel/internal/testcase"
 )
 
-// shortList is how many screenfuls of options are scrolled through before searching is tried.
-const shortList = 12
-
 // opened is Opening in page/choose.ts.
 type opened struct {
+	Kind   string   `json:"kind"`
 	Point  *point   `json:"point"`
-	Done   bool     `json:"done"`
-	Chosen []string `json:"chosen"`
+	Labels []string `json:"labels"`
 }
 
 // listState is the answer of listState() in page/choose.ts.
 type listState struct {
-	Open       bool     `json:"open"`
-	Closing    bool     `json:"closing"`
+	Phase      string   `json:"phase"`
 	Pages      float64  `json:"pages"`
 	Searchable bool     `json:"searchable"`
 	Chosen     []string `json:"chosen"`
-	Offered    []string `json:"offered"`
-	Gone       bool     `json:"gone"`
+	Missing    []string `json:"missing"`
+	Surplus    []struct {
+		Label string `json:"label"`
+		Tag   bool   `json:"tag"`
+	} `json:"surplus"`
 }
 
-// optionAim is the answer of option() in page/choose.ts.
+// Phases of a drop-down's list.
+const (
+	listOpen    = "open"
+	listClosing = "closing"
+	listClosed  = "closed"
+)
+
+// optionAim is OptionAim in page/choose.ts.
 type optionAim struct {
-	Point  *point   `json:"point"`
-	Label  string   `json:"label"`
-	Chosen []string `json:"chosen"`
-	Others []string `json:"others"`
+	Point *point `json:"point"`
+	Label string `json:"label"`
+	Rest  string `json:"rest"`
 }
 
-// dropDown is a drop-down that is not a native select, while a step deals with it.
+// dropDown is a drop-down while a step deals with it.
 type dropDown struct {
 	*task
-	frame  *frame
-	name   lang.Text
-	picked bool
+	frame *frame
+	name  lang.Text
+	// wanted has the labels of the options chosen so far.
+	wanted []string
+	// clicked says that the list may have closed since it was opened.
+	clicked bool
 }
 
 // Select makes values the choice of a native select, a drop-down of any library or a group of radio buttons.
 func (s *Session) Select(ctx context.Context, limit time.Duration, target testcase.Target, values []string) error {
-	t, q := s.begin(ctx, limit), query{Target: target, Purpose: "choose", Values: values}
+	t, q := s.begin(ctx, limit), query{Target: target, Purpose: "choose", Values: values, Checked: true}
 	var list opened
 	var f *frame
 	err := t.until(true, func() (err error) {
@@ -64,160 +69,138 @@ func (s *Session) Select(ctx context.Context, limit time.Duration, target testca
 		}
 		return t.doneInPage(f, since)
 	})
+	d := &dropDown{task: t, frame: f, name: t.named, wanted: append([]string{}, list.Labels...)}
 	switch {
 	case err != nil:
 		err = t.suggest(err, target)
-	case !list.Done:
-		err = (&dropDown{task: t, frame: f, name: t.named}).choose(values, list.Chosen)
-	case list.Point != nil:
-		q.Checked = true
+	case list.Kind == "list":
+		err = d.choose(values)
+	case list.Kind == "native":
+		err = d.confirm(true)
+	case list.Kind == "radio":
 		err = t.confirmToggled(f, q)
 	}
 	return t.conclude(err, lang.Text{EN: "no choice was made", ZH: "没有完成选择"})
 }
 
-func (d *dropDown) choose(values, before []string) error {
-	var labels []string
+func (d *dropDown) choose(values []string) error {
 	for _, value := range values {
-		label := value
-		if !includes(before, value) {
-			var err error
-			if label, err = d.pick(value, d.picked); err != nil {
-				return err
-			}
+		if err := d.pick(value); err != nil {
+			return err
 		}
-		labels = append(labels, label)
 	}
-	// A list replaces the choice: what a multiple drop-down still shows from before is clicked off.
-	for _, earlier := range before {
-		if includes(labels, earlier) || includes(values, earlier) {
-			continue
+	// A box that sums its choices up tells them apart only while its list is open, and a slow one only later.
+	for _, exactly := range []bool{false, true} {
+		if err := d.removeSurplus(); err != nil {
+			return err
 		}
+		if err := d.close(); err != nil {
+			return err
+		}
+		if err := d.confirm(exactly); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// watch gives see the drop-down's state until it has no more objection.
+func (d *dropDown) watch(see func(listState) error) error {
+	return d.followUp(d.frame, func() error {
 		state, err := d.state()
 		if err != nil {
 			return err
 		}
-		if includes(state.Chosen, earlier) && len(state.Chosen) > len(labels) && state.Open && !state.Closing && includes(state.Offered, earlier) {
-			if _, err := d.pick(earlier, false); err != nil {
+		return see(state)
+	})
+}
+
+func (d *dropDown) state() (listState, error) {
+	return ask[listState](d.task, d.frame, "listState", map[string]any{"wanted": d.wanted})
+}
+
+// pick chooses an option, by way of its branches if the value is a path.
+func (d *dropDown) pick(value string) error {
+	if err := d.reopen(); err != nil {
+		return err
+	}
+	option, err := d.click(value, false)
+	for err == nil && option.Rest != "" {
+		option, err = d.click(option.Rest, false)
+	}
+	d.wanted = append(d.wanted, option.Label)
+	return err
+}
+
+// removeSurplus takes back what a multiple drop-down still holds from before, since a list of values replaces the choice.
+func (d *dropDown) removeSurplus() error {
+	var state listState
+	if err := d.watch(func(now listState) error { state = now; return nil }); err != nil || len(state.Missing) > 0 {
+		return err
+	}
+	for _, earlier := range state.Surplus {
+		if !earlier.Tag {
+			if err := d.reopen(); err != nil {
 				return err
 			}
 		}
-	}
-	return d.close()
-}
-
-func includes(labels []string, label string) bool {
-	return slices.ContainsFunc(labels, func(one string) bool { return strings.EqualFold(match.Fold(one), match.Fold(label)) })
-}
-
-func (d *dropDown) state() (state listState, err error) {
-	err = d.followUp(d.frame, func() error {
-		state, err = ask[listState](d.task, d.frame, "listState", nil)
-		return err
-	})
-	return state, err
-}
-
-// pick clicks an option and returns its label.
-func (d *dropDown) pick(value string, reopen bool) (string, error) {
-	if reopen {
-		if err := d.reopen(); err != nil {
-			return "", err
+		if _, err := d.click(earlier.Label, true); err != nil {
+			return err
 		}
 	}
-	var option optionAim
+	return nil
+}
+
+func (d *dropDown) click(value string, remove bool) (option optionAim, err error) {
 	hunt := hunt{dropDown: d, value: value, began: time.Now()}
 	d.extend()
-	err := d.until(false, func() error {
+	err = d.until(false, func() error {
 		d.named = lang.Textf("the option “%[1]s” of %[2]s", "%[2]s的选项“%[1]s”", value, d.name)
 		if locked(d.Session, func() bool { return d.frame.world != d.action.world }) {
 			return failure.New(failure.Locator, "page-left", "the page changed before %s was chosen", "选择%s之前页面已跳转", d.named)
 		}
-		var err error
-		option, err = ask[optionAim](d.task, d.frame, "option", map[string]string{"value": value})
+		option, err = ask[optionAim](d.task, d.frame, "option", map[string]any{"value": value, "remove": remove})
 		if hasCode(err, codeNoOption) {
 			if huntErr := hunt.advance(); huntErr != nil {
 				return huntErr
 			}
 		}
-		if err != nil {
+		if err != nil || option.Point == nil {
 			return err
 		}
+		d.clicked = true
 		return d.clickAt(d.frame, *option.Point)
 	})
-	if err != nil {
-		return "", err
-	}
-	d.picked = true
-	return option.Label, d.followUp(d.frame, func() error {
-		state, err := ask[listState](d.task, d.frame, "listState", nil)
-		// Some boxes show the choice in other words or not at all. One that shows another option has not followed.
-		showsAnother := slices.ContainsFunc(state.Chosen, func(chosen string) bool { return includes(option.Others, chosen) })
-		unchanged := slices.Equal(state.Chosen, option.Chosen)
-		if err == nil && !state.Gone && !includes(state.Chosen, option.Label) && showsAnother && (unchanged || len(state.Chosen) == 1) && !includes(option.Chosen, option.Label) {
-			problem := failure.New(failure.Assertion, "unchanged", "%s shows %s after “%s” was chosen", "%s在选择“%[3]s”后显示%[2]s", d.name, quotedList(state.Chosen, 5), value)
-			problem.Effect = lang.Text{EN: "the option was clicked once", ZH: "已点击该选项一次"}
-			return notYet(problem)
+	return option, err
+}
+
+// confirm waits until the drop-down has taken the wanted options, and with exactly until it holds no others.
+func (d *dropDown) confirm(exactly bool) error {
+	return d.watch(func(state listState) error {
+		if len(state.Missing) == 0 && (!exactly || len(state.Surplus) == 0) {
+			return nil
 		}
-		return err
+		shown := lang.Text{EN: "no choice", ZH: "为空"}
+		if len(state.Chosen) > 0 {
+			shown = lang.Plain(quotedList(state.Chosen, 5))
+		}
+		problem := failure.New(failure.Assertion, "unchanged", "%s shows %s after %s was chosen", "%[1]s在选择%[3]s后显示%[2]s",
+			d.name, shown, quotedList(d.wanted, 5))
+		problem.Effect = lang.Text{EN: "the choice was made once", ZH: "已选择一次"}
+		return notYet(problem)
 	})
-}
-
-// hunt brings an option that is not in view into the list: by scrolling, by searching, or by both in turn.
-type hunt struct {
-	*dropDown
-	value     string
-	began     time.Time
-	scrolling bool
-	scrolled  bool
-	searches  int
-	searching bool
-	hadList   bool // one too long to scroll through first
-}
-
-func (h *hunt) advance() error {
-	state, err := ask[listState](h.task, h.frame, "listState", nil)
-	if err != nil || state.Closing {
-		return err
-	}
-	quiet := locked(h.Session, func() bool { return h.awaited() == nil && time.Now().After(h.action.quietAt) })
-	long := state.Pages > 0 && !h.scrolled
-	switch {
-	case h.searching && (state.Pages == 0 || h.scrolled) && quiet && h.searches == 1 && h.hadList:
-		// Some lists search by values that a person cannot see.
-		h.searching, h.scrolled = false, false
-		return h.search("")
-	case long && (state.Pages <= shortList || !state.Searchable || h.searches > 0):
-		ended, err := ask[struct {
-			Ended bool `json:"ended"`
-		}](h.task, h.frame, "scrollList", map[string]any{"value": h.value, "restart": !h.scrolling})
-		h.scrolling, h.scrolled = !ended.Ended, ended.Ended
-		return err
-	case state.Searchable && !h.searching && h.searches < 2 && (state.Open || time.Since(h.began) > 3*glanceAgain):
-		h.hadList = h.hadList || state.Pages > shortList
-		h.searching, h.scrolling, h.scrolled = true, false, false
-		h.searches++
-		return h.search(h.value)
-	}
-	return nil
-}
-
-func (h *hunt) search(text string) error {
-	field, err := ask[aim](h.task, h.frame, "search", nil)
-	if err == nil {
-		_, err = h.deliver(h.frame, *field.Point, keysInput, replacing(text))
-	}
-	return err
 }
 
 // reopen is for a multiple drop-down that closes after each choice.
 func (d *dropDown) reopen() error {
-	return d.followUp(d.frame, func() error {
-		state, err := ask[listState](d.task, d.frame, "listState", nil)
-		switch {
-		case err != nil || (state.Open && !state.Closing):
-			return err
-		case state.Open:
+	if !d.clicked {
+		return nil
+	}
+	return d.watch(func(state listState) error {
+		switch state.Phase {
+		case listOpen:
+			return nil
+		case listClosing:
 			return d.stillOpen()
 		}
 		return d.clickBox()
@@ -250,12 +233,11 @@ func (d *dropDown) close() error {
 		d.clickBox,
 	}
 	next := time.Now().Add(glanceAgain)
-	return d.followUp(d.frame, func() error {
-		state, err := ask[listState](d.task, d.frame, "listState", nil)
-		if err != nil || !state.Open {
-			return err
+	return d.watch(func(state listState) error {
+		if state.Phase == listClosed {
+			return nil
 		}
-		if !state.Closing && len(ways) > 0 && time.Now().After(next) {
+		if state.Phase == listOpen && len(ways) > 0 && time.Now().After(next) {
 			if err := ways[0](); err != nil {
 				return err
 			}

@@ -89,17 +89,26 @@ func (t *task) carry(source, destination *frame, from point) error {
 			return err
 		}
 	}
-	drop, err := ask[aim](t, destination, "dropPoint", nil)
+	drop, err := ask[aim](t, destination, "dropPoint", map[string]bool{"linger": false})
 	if err != nil {
 		return err
 	}
 	to, err := t.toTab(destination, *drop.Point, "")
-	for n := 1.0; err == nil && n <= dragSteps+1; n++ {
-		share := min(n/dragSteps, 1)
+	for n := 1.0; err == nil && n <= dragSteps; n++ {
+		share := n / dragSteps
 		err = step(point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share})
 	}
 	if err != nil {
 		return err
+	}
+	// A sortable list that was still making room needs to hear of the pointer again. The target may have given way meanwhile.
+	for _, at := range []point{{to.X + 1, to.Y + 1}, to} {
+		if _, err := ask[aim](t, destination, "dropPoint", map[string]bool{"linger": true}); err != nil && !hasCode(err, codeMissing) {
+			return err
+		}
+		if err := step(at); err != nil {
+			return err
+		}
 	}
 	return t.unguarded(destination, func() error {
 		if dragged != nil {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -99,5 +100,21 @@ func replacing(text string) func(chromium.Channel, point) pending {
 			insert(channel, text[:len(text)-size])
 		}
 		return typeCharacter(channel, last)
+	}
+}
+
+// replacingAll is replacing for an editor that keeps its selection to itself.
+func replacingAll(text string) func(chromium.Channel, point) pending {
+	modifier := "Control"
+	if runtime.GOOS == "darwin" {
+		modifier = "Meta"
+	}
+	return func(channel chromium.Channel, _ point) pending {
+		strike(channel, "a", modifier)
+		// Inserted whole, so that the editor closes no bracket and completes no word.
+		if last := strike(channel, "Backspace"); text == "" {
+			return last
+		}
+		return insert(channel, text)
 	}
 }

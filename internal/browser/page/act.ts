@@ -1,25 +1,26 @@
 // Gets an element ready for the driver's real input.
-import { accepting, aimAt, blocked, reach } from './aim';
+import { type Accepts, accepting, aimAt, blocked, reach } from './aim';
 import { centre } from './box';
 import type { Field } from './captions';
 import { closest, focused, holds } from './dom';
-import { checkedState, frameOf, typedValue } from './fields';
-import { findAll, findOne, noteFilled } from './find';
+import { checkedState, codeBoxes, frameOf, typedValue } from './fields';
+import { findAll, findOne, latestFilled, noteFilled } from './find';
 import { type Input, arm } from './guard';
 import { look } from './look';
 import { Blocked, type Point, type Query } from './protocol';
 import { editors, fileFields, isDisabled, textFields } from './roles';
 import type { Sight } from './sight';
-import { nextFrame } from './timing';
+import { isLoading, nextFrame, pause } from './timing';
 
 /** The element of the action in hand, for the calls that follow it up. */
 let held: Field | undefined;
+let boxes: Element[] = [];
 let dropTarget: Element | undefined;
 export const secretFields = new WeakSet<Element>();
 
 export function locate(request: Query): [Sight, Field] {
   // Before load, a form can be submitted whose handler is not attached yet.
-  if (document.readyState !== 'complete') throw new Blocked({ code: 'loading' });
+  if (isLoading()) throw new Blocked({ code: 'loading' });
   const sight = look(), found = findOne(sight, request);
   return [sight, held = found];
 }
@@ -30,8 +31,19 @@ export function locateEnabled(request: Query): [Sight, Field] {
   return [sight, found];
 }
 
+/** The field that was just filled may have put a calendar or suggestions over the next thing. They go when it is left. */
+export async function ready(sight: Sight, face: Element, accepts: Accepts): Promise<Point> {
+  try {
+    return await aimAt(sight, face, accepts);
+  } catch (error) {
+    const last = latestFilled(), isCovered = error instanceof Blocked && error.obstacle.code === 'covered';
+    if (isCovered && last instanceof HTMLInputElement && last === focused() && last !== held?.element) last.blur();
+    throw error;
+  }
+}
+
 export async function pointAt(sight: Sight, { element, face }: Field, input: Input, accepts = accepting(element, face)): Promise<{ point: Point }> {
-  const point = await aimAt(sight, face, accepts);
+  const point = await ready(sight, face, accepts);
   if (input === 'pointer' && isDisabled(element)) throw blocked('disabled', sight, element);
   arm(input, accepts);
   return { point };
@@ -58,8 +70,9 @@ export async function toggle(request: Query & { checked: boolean }): Promise<{ p
   if (state === undefined) throw blocked('not-toggle', sight, found.element);
   if (state === request.checked) return {};
   if (isDisabled(found.element)) throw blocked('disabled', sight, found.element);
+  const aim = await pointAt(sight, found, 'pointer');
   noteFilled(found.element);
-  return pointAt(sight, found, 'pointer');
+  return aim;
 }
 
 /** The state after the click. If the page drew the toggle anew the new one counts, and if it removed it, its last state. */
@@ -73,13 +86,25 @@ export function toggled(request: Query): { checked?: boolean | 'mixed' } {
 /** Fields whose parts are picked rather than typed; no keyboard layout enters them reliably. */
 const pickers = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
 
-export async function fill(request: Query & { value: string; secret: boolean }): Promise<{ point?: Point; empty?: boolean }> {
+interface FieldAim {
+  /** None if the value has been set already. */
+  point?: Point;
+  empty?: boolean;
+  /** How many one-character boxes the field is the first of. */
+  boxes?: number;
+  /** The content is drawn by an editor, and only a key can select it. */
+  drawn?: boolean;
+}
+
+export async function fill(request: Query & { value: string; secret: boolean }): Promise<FieldAim> {
   const [sight, { element, face }] = locateEnabled(request);
   if (!(element instanceof HTMLElement) || !element.matches(textFields)) throw blocked('not-field', sight, element);
   if (element.matches('[readonly],[aria-readonly=true]')) throw blocked('readonly', sight, element);
-  const frame = frameOf(sight, face), point = await aimAt(sight, sight.seen.has(element) ? element : frame, accepting(element, frame));
+  const frame = frameOf(sight, face);
+  const point = await ready(sight, face === element && sight.seen.has(element) ? element : frame, accepting(element, frame));
   noteFilled(element);
-  if (request.secret) secretFields.add(element);
+  boxes = codeBoxes(sight, element);
+  if (request.secret) for (const part of [element, ...boxes]) secretFields.add(part);
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement && pickers.includes(element.type)) {
     assign(sight, element, request.value);
@@ -88,7 +113,7 @@ export async function fill(request: Query & { value: string; secret: boolean }):
   // Editors place the caret a moment after they gain the focus, which would undo the selection.
   if (element.matches(editors)) await nextFrame();
   selectContent(sight, element);
-  return { point, empty: typedValue(element) === '' };
+  return { point, empty: typedValue(element) === '', boxes: boxes.length, drawn: face !== element && element.matches('textarea') };
 }
 
 function assign(sight: Sight, input: HTMLInputElement, value: string): void {
@@ -113,12 +138,13 @@ export function selectContent(sight: Sight, field: Element): void {
   arm('keys', receiver => holds(field, receiver));
 }
 
-export function reselect(): { point: Point } {
-  const sight = look();
-  if (!(held?.element instanceof HTMLElement)) throw new Blocked({ code: 'missing' });
-  held.element.focus({ preventScroll: true });
-  selectContent(sight, held.element);
-  return { point: centre(held.element.getBoundingClientRect()) };
+/** Selects the content of the field in hand again, or that of one of its boxes. */
+export function reselect({ box }: { box: number }): { point: Point } {
+  const field = boxes[box] ?? held?.element;
+  if (!(field instanceof HTMLElement)) throw new Blocked({ code: 'missing' });
+  field.focus({ preventScroll: true });
+  selectContent(look(), field);
+  return { point: centre(field.getBoundingClientRect()) };
 }
 
 /** What the field made of the text. If the page replaced or removed it meanwhile, there is nothing to compare. */
@@ -160,7 +186,12 @@ export function holdDropTarget(request: Query): object {
 }
 
 /** While something is dragged its picture follows the pointer, so whatever lies at the point will do. */
-export function dropPoint(): { point: Point } {
+export async function dropPoint({ linger }: { linger: boolean }): Promise<{ point: Point }> {
+  // A sortable list ignores the pointer while it makes room, and a little longer.
+  for (let round = 0; linger && round < 20; round++) {
+    await pause(50);
+    if (!dropTarget?.parentElement?.getAnimations({ subtree: true }).length) linger = false;
+  }
   if (!dropTarget?.isConnected) throw new Blocked({ code: 'missing' });
   return { point: reach(look(), dropTarget, () => true) };
 }

@@ -1,13 +1,14 @@
 // Everything on the page that a target could mean, each with how well it fits.
-import { type Field, captionedBy } from './captions';
+import { type Field, captionedBy, captionsIn } from './captions';
 import { closest, holds, lineage, parentOf } from './dom';
-import { faceOf, innermostFields, placeholdersOf, tiedNames } from './fields';
+import { faceOf, frameOf, innermostFields, knobState, placeholdersOf, tiedNames } from './fields';
 import { rowAround, sectionUnder, unmarkedDialogs } from './places';
 import { Blocked, type Purpose, type Target } from './protocol';
 import {
-  accessibleName, buttons, dialogs, dropDowns, fields, fileFields, givenNames, headings, levelOf, looksClickable, named, radios, roleOf, textFields, toggles,
+  accessibleName, buttons, dialogs, dropDowns, fields, fileFields, givenNames, headings, levelOf, looksClickable, named,
+  radios, roleOf, textFields, toggles,
 } from './roles';
-import type { Sight, Span } from './sight';
+import { type Sight, type Span, drawnText } from './sight';
 import { Fit, bestFit, elementsSaying, fit, spoken } from './wording';
 
 /** How likely a person is to mean an element, other things being equal. */
@@ -120,51 +121,66 @@ function byAnyName(sight: Sight, name: string, purpose: Purpose): Candidate[] {
 
 export function reachableFields(sight: Sight): Field[] {
   const reachable = withFaces(sight, sight.all(fields));
-  const inner = new Set(innermostFields(reachable.map(field => field.element)));
-  // A hidden select and the widget that is drawn in its place are one field, and the select has the label.
-  const standIns = reachable.filter(field => field.element.matches('select') && field.face !== field.element);
-  return reachable.filter(field => inner.has(field.element)
-    && !standIns.some(select => select !== field && holds(select.face, field.element)));
+  // A hidden select and the widget that is drawn in its place are one field, and so are a read-only input and the search input laid over it.
+  const widgets = reachable.flatMap(({ element, face }) => {
+    const whole = element.matches('input[readonly]') ? frameOf(sight, face) : face;
+    return element.matches('select,input[readonly]') && whole !== element ? { element, whole } : [];
+  });
+  const selectFirst = (widget: Element, part: Element) => widget.matches('select') || !part.matches('select,input[readonly]');
+  const separate = reachable.filter(({ element }) => !widgets.some(widget => widget.element !== element && holds(widget.whole, element)
+    && selectFirst(widget.element, element)));
+  const inner = new Set(innermostFields(separate.map(field => field.element)));
+  return separate.filter(field => inner.has(field.element));
 }
 
 function byTiedName(sight: Sight, all: Field[], name: string): Candidate[] {
-  return all.map(field => {
-    const parent = parentOf(field.element), wrapper = parent && closest(parent, `${dropDowns},${toggles}`);
-    const names = [...tiedNames(sight, field.element), ...(wrapper ? tiedNames(sight, wrapper) : [])];
-    return { ...exactly(field.element, field.face), fit: bestFit(names, name) };
+  return all.map(({ element, face }) => {
+    const parent = parentOf(element), wrapper = parent && closest(parent, `${dropDowns},${toggles}`);
+    const widget = element.matches('select') && face !== element ? [face, ...face.querySelectorAll(fields)].filter(part => part.matches(fields)) : [];
+    const names = [element, ...(wrapper ? [wrapper] : []), ...widget].flatMap(part => tiedNames(sight, part));
+    return { ...exactly(element, face), fit: bestFit(names, name) };
   });
 }
 
 /** For each purpose, the fields that are meant for it and those that could be meant. */
 const suitable: Partial<Record<Purpose, [wanted: string, possible: string]>> = {
-  type: [textFields, dropDowns],
-  choose: [`${dropDowns},[role=listbox]:not([aria-labelledby]),input[readonly]`, `${textFields},${radios},[role=listbox]`],
+  type: [`:is(${textFields}):not([role=combobox][readonly])`, dropDowns],
+  choose: [`${dropDowns},[role=listbox]:not([aria-labelledby]),input[readonly]`, `${textFields},${radios},[aria-pressed],[role=listbox]`],
   toggle: [toggles, toggles],
   value: [`${textFields},${dropDowns}`, `${radios},[role=slider],[role=listbox]`],
   upload: [fileFields, fileFields],
 };
 
 function byFieldName(sight: Sight, name: string, purpose: Purpose): Candidate[] {
-  const [wanted, possible] = suitable[purpose] ?? [fields, fields];
   const all = reachableFields(sight), tied = byTiedName(sight, all, name).filter(found => found.fit !== Fit.None);
-  const captions = byText(sight, name).filter(({ element, fit }) => fit !== Fit.None
-    && !(element instanceof HTMLLabelElement && element.control && all.some(field => field.element === element.control && tied.some(t => t.element === field.element)))
-    && !element.matches('button,a[href],[role=button],[role=tab],[role=option]'));
-  const byCaption = (pool: Field[]) => captions.flatMap(caption => {
-    const field = captionedBy(sight, caption.element, pool);
-    return field ? { ...exactly(field.element, field.face), fit: caption.fit, standing: closest(caption.element, headings) ? Standing.Plain : Standing.Wanted } : [];
-  });
-  const fitting = (found: Candidate[]) => found.filter(({ element }) => element.matches(`${wanted},${possible}`))
-    .map(one => (one.standing === Standing.Wanted && !one.element.matches(wanted) ? { ...one, standing: Standing.Possible } : one));
-  const found = fitting([...tied, ...byCaption(all)]);
-  if ((purpose !== 'choose' && purpose !== 'value') || found.some(one => one.fit === Fit.Exact)) return found;
-  const unmarked = unmarkedWidgets(sight, all);
-  return [...found, ...byCaption([...all, ...unmarked]).filter(one => unmarked.some(widget => widget.element === one.element))];
+  const isTied = (text: Element) => text instanceof HTMLLabelElement && tied.some(found => found.element === text.control);
+  const texts = byText(sight, name).filter(found => found.fit !== Fit.None).map(found => found.element)
+    .filter(text => !isTied(text) && !text.matches('button,a[href],[role=button],[role=tab],[role=option]'));
+  const found = suitableFor(purpose, [...tied, ...byCaption(sight, texts, all, name)]);
+  if (!texts.length || purpose === 'type' || purpose === 'upload' || found.some(one => one.fit === Fit.Exact)) return found;
+  const unmarked = unmarkedWidgets(sight, all), captions = purpose === 'state' ? texts.filter(text => closest(text, 'label')) : texts;
+  const suits = (widget: Element) => (purpose === 'toggle' ? knobState(widget) !== undefined : purpose !== 'state' || !widget.matches(buttons));
+  const widgets = byCaption(sight, captions, [...all, ...unmarked], name).filter(one => unmarked.some(widget => widget.element === one.element));
+  return [...found, ...widgets.filter(one => suits(one.element))];
 }
 
-/** Boxes that invite a click and are nothing else: drop-downs made with no input and no role. */
+function byCaption(sight: Sight, texts: Element[], all: Field[], name: string): Candidate[] {
+  return texts.flatMap(text => captionsIn(sight, text, all)).flatMap(caption => {
+    const grade = fit(drawnText(caption.runs), name), standing = closest(caption.element, headings) ? Standing.Plain : Standing.Wanted;
+    return grade === Fit.None ? [] : captionedBy(sight, caption, all).map(({ element, face }) => ({ element, face, fit: grade, standing }));
+  });
+}
+
+function suitableFor(purpose: Purpose, found: Candidate[]): Candidate[] {
+  const [wanted, possible] = suitable[purpose] ?? [fields, fields];
+  return found.filter(({ element }) => element.matches(`${wanted},${possible}`))
+    .map(one => (one.standing === Standing.Wanted && !one.element.matches(wanted) ? { ...one, standing: Standing.Possible } : one));
+}
+
+/** Boxes that invite a click and are nothing else: drop-downs and switches made with no input and no role. */
 function unmarkedWidgets(sight: Sight, known: Field[]): Field[] {
-  const isWidget = (element: Element) => (looksClickable(element) || element.matches('button[aria-haspopup],button[aria-expanded]')) && !element.matches('a[href],label');
+  const isWidget = (element: Element) => !element.matches('a[href],label')
+    && (looksClickable(element) || element.matches('button[aria-haspopup],button[aria-expanded]'));
   return [...sight.seen.keys()].filter(element => isWidget(element) && !lineage(element).slice(1, 6).some(isWidget)
     && !known.some(field => holds(element, field.face) || holds(field.face, element))).map(element => ({ element, face: element }));
 }
@@ -172,10 +188,12 @@ function unmarkedWidgets(sight: Sight, known: Field[]): Field[] {
 export function sectionsCalled(sight: Sight, name: string): Candidate[] {
   const titled = byText(sight, name).flatMap(({ element, fit }) => {
     const span = fit === Fit.None ? undefined : sectionUnder(sight, element);
-    const standing = closest(element, `${headings},legend,caption,summary`) ? Standing.Wanted : closest(element, buttons) ? Standing.Plain : Standing.Possible;
+    const isTitle = closest(element, `${headings},legend,caption,summary`);
+    const standing = isTitle ? Standing.Wanted : closest(element, buttons) ? Standing.Plain : Standing.Possible;
     return span ? { element, face: element, fit, standing, span } : [];
   });
-  const labelled = sight.visible('[aria-label],[aria-labelledby]').filter(element => element.childElementCount && !element.matches(`${buttons},${fields}`))
+  const labelled = sight.visible('[aria-label],[aria-labelledby]')
+    .filter(element => element.childElementCount && !element.matches(`${buttons},${fields}`))
     .map(element => ({ ...exactly(element), fit: bestFit(givenNames(element), name) })).filter(found => found.fit !== Fit.None);
   return [...labelled, ...titled.filter(title => !labelled.some(section => section.fit <= title.fit && holds(section.element, title.element)))];
 }

@@ -1,203 +1,168 @@
-// Drop-downs, by what a person sees: the options are the words that appear when the box is clicked.
-import { announce, hold, locateEnabled, pointAt, selectContent } from './act';
-import { accepting, aimAt, blocked, isAnimated } from './aim';
+// The moves of choosing from a native select, a drop-down or a group of radio buttons. The driver puts them in order.
+import { announce, hold, locateEnabled, pointAt, ready, selectContent } from './act';
+import { accepting, blocked } from './aim';
 import { centre } from './box';
 import { reachableFields } from './candidates';
-import type { Field } from './captions';
-import { closest, focused, holds, isFloating, lineage, referredBy } from './dom';
-import { blockOf, checkedState, frameOf, liesIn, shownChoices, tiedNames, typedValue } from './fields';
+import { type Field, wordsOf } from './captions';
+import { elementAt, focused, holds, lineage } from './dom';
+import { DropDown, includes, labelOf, onlyOption } from './dropdown';
+import { checkedState } from './fields';
 import { noteFilled } from './find';
 import { look } from './look';
 import { Blocked, type Point, type Query } from './protocol';
-import { describe, dropDowns, isDisabled, radios, textFields } from './roles';
-import type { Run, Sight } from './sight';
+import { isDisabled, radios } from './roles';
+import { isRisky } from './shown';
+import type { Sight } from './sight';
 import { nextFrame } from './timing';
-import { spoken } from './wording';
-
-const marked = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
-
-interface DropDown {
-  field: Element;
-  frame: Element;
-  /** The text that was on the page while the list was closed. */
-  before: Set<Node>;
-}
 
 let current: DropDown | undefined;
-
-interface Opening {
-  /** Where to click; none if there is nothing to open. */
-  point?: Point;
-  done?: boolean;
-  chosen?: string[];
-}
-
-export async function open(request: Query & { values: string[] }): Promise<Opening> {
-  const [sight, found] = locateEnabled(request), { element, face } = found;
-  noteFilled(element);
-  if (element.matches(radios)) return pickRadio(sight, found, request.values);
-  if (element instanceof HTMLSelectElement && face === element) {
-    await aimAt(sight, element, accepting(element));
-    pickNative(sight, element, request.values);
-    return { done: true };
-  }
-  const frame = frameOf(sight, face), dropDown = current = { field: element, frame, before: new Set(sight.runs.map(run => run.node)) };
-  const chosen = choicesOf(sight, dropDown);
-  if (chosen.length === request.values.length && request.values.every(value => chosen.includes(value)) && !isExpanded(dropDown)) return { done: true };
-  if (element.matches('[role=listbox]') || isExpanded(dropDown)) {
-    for (const run of sight.runs) if (closest(run.element, marked) && (isExpanded(dropDown) || holds(element, run.element))) dropDown.before.delete(run.node);
-    if (optionsOf(sight, dropDown).length) return { chosen };
-  }
-  return { ...await pointAtBox(), chosen };
-}
-
-function pickNative(sight: Sight, select: HTMLSelectElement, values: string[]): void {
-  if (values.length !== 1 && !select.multiple) throw blocked('one-choice', sight, select);
-  const options = [...select.options].filter(option => !option.hidden);
-  const picked = values.map(value => only(sight, value, options, option => [[option.label], [option.value]]));
-  const disabled = picked.find(option => option.matches(':disabled'));
-  if (disabled) throw blocked('disabled', sight, disabled);
-  select.focus({ preventScroll: true });
-  select.selectedIndex = -1;
-  for (const option of picked) option.selected = true;
-  announce(select);
-}
-
-async function pickRadio(sight: Sight, { element }: Field, [value = '', ...more]: string[]): Promise<Opening> {
-  if (more.length) throw blocked('one-choice', sight, element);
-  const group = radioGroup(sight, element);
-  const radio = only(sight, value, group.map(field => field.element), one => [tiedNames(sight, one), [one.getAttribute('value') ?? '']]);
-  if (checkedState(radio)) return { done: true };
-  if (isDisabled(radio)) throw blocked('disabled', sight, radio);
-  const field = group.find(one => one.element === radio) ?? { element: radio, face: radio };
-  hold(field);
-  return { ...await pointAt(sight, field, 'pointer'), done: true };
-}
-
-export function radioGroup(sight: Sight, radio: Element) {
-  const all = reachableFields(sight).filter(field => field.element.matches(radios));
-  const group = lineage(radio).find(at => at.matches('[role=radiogroup]') || all.filter(field => holds(at, field.element)).length > 1);
-  return all.filter(({ element }) => !!group && holds(group, element) && element.getAttribute('name') === radio.getAttribute('name'));
-}
-
-/** The one option with that label, or else that value. Never a partial match: "Team Plus" is not "Team". */
-function only<T extends Element>(sight: Sight, value: string, options: T[], namesOf: (option: T) => string[][]): T {
-  const names = options.map(namesOf), wanted = spoken(value);
-  for (let tier = 0; tier < (names[0]?.length ?? 0); tier++) {
-    for (const same of [(name: string) => name.trim() === value, (name: string) => name !== '' && spoken(name) === wanted]) {
-      const [first, ...rest] = options.filter((_, i) => names[i]?.[tier]?.some(same));
-      if (first && rest.length) throw new Blocked({ code: 'ambiguous', count: rest.length + 1, found: [first, ...rest].slice(0, 8).map(one => describe(sight, one)) });
-      if (first) return first;
-    }
-  }
-  throw new Blocked({ code: 'no-option', offered: names.slice(0, 40).flatMap(tiers => tiers[0]?.[0] ?? []), count: options.length });
-}
 
 function inHand(): DropDown {
   if (!current) throw new Blocked({ code: 'missing' });
   return current;
 }
 
-function isExpanded({ field, frame }: DropDown): boolean {
-  return [field, frame, closest(field, dropDowns), ...frame.querySelectorAll(dropDowns)].some(part => part?.getAttribute('aria-expanded') === 'true');
+interface Opening {
+  kind: 'native' | 'radio' | 'list' | 'unchanged';
+  /** Where to click, if anywhere. */
+  point?: Point;
+  /** The options that a native select was set to. */
+  labels?: string[];
 }
 
-function choicesOf(sight: Sight, { field, frame }: DropDown): string[] {
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(option => option.label);
-  if (field.matches('[role=listbox]')) return [...field.querySelectorAll('[aria-selected=true]')].map(option => sight.textOf(option));
-  const shown = shownChoices(sight, frame);
-  return shown.length || !field.matches('input[readonly]') ? shown : [typedValue(field)].filter(Boolean);
+export async function open(request: Query & { values: string[] }): Promise<Opening> {
+  const [sight, found] = locateEnabled(request), { element } = found, { values } = request;
+  if (element.matches(`${radios},[aria-pressed]`)) return pickRadio(sight, found, values);
+  if (element instanceof HTMLSelectElement && values.length !== 1 && !element.multiple) throw blocked('one-choice', sight, element);
+  const dropDown = current = new DropDown(sight, found);
+  if (element instanceof HTMLSelectElement && dropDown.isNative) {
+    await ready(sight, element, accepting(element));
+    noteFilled(element);
+    return { kind: 'native', labels: pickNative(sight, element, values) };
+  }
+  const isOpen = (dropDown.isListBox() || dropDown.isExpanded()) && dropDown.options(sight).length > 0;
+  const chosen = dropDown.chosen(sight), isSet = chosen.length === values.length && values.every(value => includes(chosen, value));
+  const opening: Opening = isOpen ? { kind: 'list' } : isSet ? { kind: 'unchanged' } : { kind: 'list', ...await pointAtBox() };
+  noteFilled(element);
+  return opening;
 }
 
-function optionsOf(sight: Sight, { field, frame, before }: DropDown): Element[] {
-  const fresh = sight.runs.filter(run => !before.has(run.node) && (field.matches('[role=listbox]') || !liesIn(sight, run, frame)));
-  const owned = [field, frame].flatMap(part => [...referredBy(part, 'aria-controls'), ...referredBy(part, 'aria-owns')]);
-  // Other text may appear at the same time, such as another field's error message, so take the surest sign there is.
-  const signs: ((run: Run) => boolean)[] = [
-    run => owned.some(list => holds(list, run.element)),
-    run => !!closest(run.element, marked),
-    run => lineage(run.element).some(at => !holds(at, frame) && isFloating(at)),
-    run => lineage(frame).slice(0, 3).some(at => holds(at, run.element)),
-  ];
-  const runs = signs.map(sign => fresh.filter(sign)).find(list => list.length) ?? [];
-  return [...new Set(runs.map(run => {
-    const item = closest(run.element, `${marked},li,[data-value]`);
-    return item && !holds(item, frame) && !item.querySelector(`${marked},li`) ? item : blockOf(run.element);
-  }))];
+const nativeNames = (option: HTMLOptionElement): string[][] => [[option.label], [option.value]];
+
+function pickNative(sight: Sight, select: HTMLSelectElement, values: string[]): string[] {
+  const options = [...select.options].filter(option => !option.hidden && getComputedStyle(option).display !== 'none');
+  const picked = values.map(value => onlyOption(sight, value, options, nativeNames));
+  const disabled = picked.find(option => option.matches(':disabled'));
+  if (disabled) throw blocked('disabled', sight, disabled);
+  select.focus({ preventScroll: true });
+  select.selectedIndex = -1;
+  for (const option of picked) option.selected = true;
+  announce(select);
+  return picked.map(option => option.label);
 }
 
-function findOption(sight: Sight, dropDown: DropDown, value: string): Element {
-  return only(sight, value, optionsOf(sight, dropDown), option => {
-    const runs = sight.runsIn(option), blocks = [...new Set(runs.map(run => blockOf(run.element)))];
-    // An option may add a description or a tick to its label.
-    const label = blocks.find(block => /[\p{L}\p{N}]/u.test(sight.textOf(block)) && holds(option, block));
-    return [[sight.textOf(option)], [label ? sight.textOf(label) : '', sight.textOf(option).split('\n')[0] ?? ''],
-      ['data-value', 'value'].flatMap(name => option.getAttribute(name) ?? [])];
-  });
+async function pickRadio(sight: Sight, { element }: Field, [value = '', ...more]: string[]): Promise<Opening> {
+  if (more.length) throw blocked('one-choice', sight, element);
+  const faces = new Map(radioGroup(sight, element).map(field => [field.element, field.face]));
+  const asField = (one: Element) => ({ element: one, face: faces.get(one) ?? one });
+  const radio = onlyOption(sight, value, [...faces.keys()], one => [wordsOf(sight, asField(one)), [one.getAttribute('value') ?? '']]);
+  if (checkedState(radio)) return { kind: 'unchanged' };
+  if (isDisabled(radio)) throw blocked('disabled', sight, radio);
+  hold(asField(radio));
+  const aim = await pointAt(sight, asField(radio), 'pointer');
+  noteFilled(radio);
+  return { kind: 'radio', ...aim };
 }
 
-export async function option({ value }: { value: string }): Promise<{ point: Point; label: string; chosen: string[]; others: string[] }> {
-  const sight = look(), dropDown = inHand(), found = findOption(sight, dropDown, value);
+export function radioGroup(sight: Sight, radio: Element): Field[] {
+  const kind = radio.matches(radios) ? radios : '[aria-pressed]';
+  const all = reachableFields(sight).filter(({ element }) => element.matches(kind) && element.getAttribute('name') === radio.getAttribute('name'));
+  if (radio instanceof HTMLInputElement && radio.name && radio.form) {
+    return all.filter(({ element }) => (element as HTMLInputElement).form === radio.form);
+  }
+  const group = lineage(radio).find(at => at.matches('[role=radiogroup]') || all.filter(field => holds(at, field.element)).length > 1);
+  return all.filter(({ element }) => holds(group ?? radio, element));
+}
+
+interface OptionAim {
+  /** None if the option is as it should be already. */
+  point?: Point;
+  label: string;
+  /** What is left of a path such as "Asia / Japan" once this option has been opened. */
+  rest?: string;
+}
+
+/** Aims at what chooses an option, or with remove at what takes it back. */
+export async function option({ value, remove }: { value: string; remove: boolean }): Promise<OptionAim> {
+  const sight = look(), dropDown = inHand();
+  const isSettled = (label: string) => includes(dropDown.chosen(sight), label) !== remove;
+  if (isSettled(value)) return { label: value };
+  const cross = remove && dropDown.removerOf(sight, value);
+  if (cross) return { label: value, ...await pointAt(sight, { element: cross, face: cross }, 'pointer') };
+
+  const [found, rest] = nextOption(sight, dropDown, value), label = labelOf(sight, found);
+  if (!rest && isSettled(label)) return { label };
   if (isDisabled(found)) throw blocked('disabled', sight, found);
   // A virtual list may give the same element to another option meanwhile.
   const words = found.textContent, accepts = accepting(found);
   const { point } = await pointAt(sight, { element: found, face: found }, 'pointer', hit => accepts(hit) && found.textContent === words);
-  const others = optionsOf(sight, dropDown).filter(other => other !== found).map(other => sight.textOf(other));
-  return { point, label: sight.textOf(found), chosen: choicesOf(sight, dropDown), others };
+  return { point, label, rest };
 }
 
-function scrollerOf(sight: Sight, dropDown: DropDown): Element | undefined {
-  const [first] = optionsOf(sight, dropDown);
-  return first && lineage(first).find(at => (at === dropDown.field || !holds(at, dropDown.frame)) && at.scrollHeight > at.clientHeight + 4
-    && at.clientHeight > 40 && getComputedStyle(at).overflowY !== 'visible');
+function nextOption(sight: Sight, dropDown: DropDown, value: string): [option: Element, rest?: string] {
+  try {
+    return [dropDown.find(sight, labelFor(dropDown.field, value))];
+  } catch (error) {
+    const [, first, rest] = /^(.+?)\s*[/>]\s*(.+)$/.exec(value) ?? [];
+    const opensMore = (one: Element) => lineage(one).slice(0, 2)
+      .some(row => sight.textOf(row) === sight.textOf(one) && row.matches('[aria-haspopup],[aria-expanded],:has(svg,i)'));
+    const branch = first && dropDown.options(sight).find(one => includes([labelOf(sight, one)], first) && opensMore(one));
+    if (!branch) throw error;
+    return [branch, rest];
+  }
 }
 
-function searchField(sight: Sight, dropDown: DropDown): Element | undefined {
-  const active = focused(), [first] = optionsOf(sight, dropDown);
-  const list = first && lineage(first).findLast(at => !holds(at, dropDown.frame) && isFloating(at));
-  return [active, ...(list?.querySelectorAll(textFields) ?? [])].find((field): field is Element => !!field?.matches(textFields)
-    && !field.matches('[readonly]') && (holds(dropDown.frame, field) || (sight.seen.has(field) && (!list || holds(list, field)))));
+/** A hidden select knows the values of the options that its widget shows. */
+function labelFor(field: Element, value: string): string {
+  const options = field instanceof HTMLSelectElement ? [...field.options] : [];
+  return includes(options.map(one => one.label), value) ? value : options.find(one => one.value === value)?.label ?? value;
 }
 
-export function listState() {
-  const sight = look(), dropDown = inHand(), options = optionsOf(sight, dropDown), scroller = scrollerOf(sight, dropDown);
-  const saysClosed = !isExpanded(dropDown) && !!closest(dropDown.field, '[aria-expanded]');
-  const open = options.length > 0 && !dropDown.field.matches('[role=listbox]')
-    && (!saysClosed || options.some(one => isAnimated(one) || !!closest(one, `${marked},[role=listbox]`) || lineage(one).some(at => !holds(at, dropDown.frame) && isFloating(at))));
-  const typed = dropDown.field.matches('input') ? [typedValue(dropDown.field)].filter(Boolean) : [];
+/** The state of the list, and how the choice differs from the wanted labels. */
+export function listState({ wanted }: { wanted: string[] | null }) {
+  const sight = look(), dropDown = inHand(), scroller = dropDown.scroller(sight);
   return {
-    open,
-    closing: open && (saysClosed || options.slice(0, 1).some(isAnimated)),
+    phase: dropDown.phase(sight),
     pages: scroller ? scroller.scrollHeight / scroller.clientHeight : 0,
-    searchable: !!searchField(sight, dropDown),
-    chosen: [...choicesOf(sight, dropDown), ...(open ? [] : typed)],
-    offered: options.map(one => sight.textOf(one)),
-    gone: !dropDown.frame.isConnected,
+    searchable: !!dropDown.searchField(sight),
+    chosen: dropDown.chosen(sight),
+    missing: wanted?.filter(label => !dropDown.hasTaken(sight, label)),
+    surplus: wanted && dropDown.surplus(sight, wanted).map(label => ({ label, tag: !!dropDown.removerOf(sight, label) })),
   };
 }
 
 /** Scrolls the list for a while, since a virtual one holds only the options in view. */
 export async function scrollList({ value, restart }: { value: string; restart: boolean }): Promise<{ ended: boolean }> {
-  const dropDown = inHand(), scroller = scrollerOf(look(), dropDown), until = performance.now() + 500;
+  const dropDown = inHand(), scroller = dropDown.scroller(look()), until = performance.now() + 500;
   while (scroller && performance.now() < until) {
     const top = scroller.scrollTop;
-    scroller.scrollTo({ top: restart ? 0 : top + 0.85 * scroller.clientHeight, behavior: 'instant' });
-    if (scroller.scrollTop === top && !restart) break;
+    scroller.scrollTo({ top: restart ? 0 : top + 0.95 * scroller.clientHeight, behavior: 'instant' });
+    if (scroller.scrollTop === top && !restart) return { ended: true };
     restart = false;
     await nextFrame();
     await nextFrame();
     try {
-      findOption(look(), dropDown, value);
-      return { ended: false };
+      nextOption(look(), dropDown, value);
+      break;
     } catch (error) {
       if (!(error instanceof Blocked)) throw error;
     }
   }
-  return { ended: performance.now() < until };
+  return { ended: !scroller };
 }
 
 export function search(): { point: Point } {
-  const sight = look(), field = searchField(sight, inHand()) ?? inHand().field;
+  const sight = look(), field = inHand().searchField(sight) ?? inHand().field;
   if (field instanceof HTMLElement) field.focus({ preventScroll: true });
   selectContent(sight, field);
   return { point: centre(field.getBoundingClientRect()) };
@@ -209,9 +174,14 @@ export function leave(): object {
   return {};
 }
 
-export function pointAtBox(): Promise<{ point: Point }> {
-  const sight = look(), { field, frame } = inHand();
-  // The middle of the box may be a chosen tag's remove button; the search input after the tags is not.
-  const afterTags = field.matches(textFields) && sight.seen.has(field) && sight.boxOf(field).left > sight.boxOf(frame).left + 30;
-  return pointAt(sight, { element: frame, face: afterTags ? field : frame }, 'pointer');
+export async function pointAtBox(): Promise<{ point: Point }> {
+  const sight = look(), { frame } = inHand();
+  const { point } = await pointAt(sight, { element: frame, face: frame }, 'pointer');
+  const { left, width } = frame.getBoundingClientRect();
+  const along = [0.65, 0.8, 0.35, 0.2, 0.02].map(share => ({ x: left + share * width, y: point.y }));
+  const isBare = ({ x, y }: Point) => {
+    const hit = elementAt(x, y);
+    return !!hit && holds(frame, hit) && !isRisky(frame, hit);
+  };
+  return { point: [point, ...along].find(isBare) ?? point };
 }

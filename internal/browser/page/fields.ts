@@ -1,8 +1,9 @@
 // Form fields as a person meets them: the part that shows, the label, and what it holds.
-import { type Box, area, height, overlap, showsIn, viewport } from './box';
-import { closest, holds, isFloating, isFramed, isTransparent, lineage, parentOf } from './dom';
+import { type Box, area, centre, height, overlap, showsIn, viewport, width } from './box';
+import { closest, holds, isFramed, isTransparent, lineage, parentOf } from './dom';
 import { buttons, dropDowns, editors, fields, fileFields, givenNames, looksClickable, textFields, toggles } from './roles';
-import { type Run, type Sight, drawnText } from './sight';
+import { choicesIn, crossOf, selectedLabels } from './shown';
+import { type Sight, drawnText } from './sight';
 
 export function labelsOf(field: Element): HTMLLabelElement[] {
   return [...((field as Partial<HTMLInputElement>).labels ?? [])];
@@ -11,11 +12,11 @@ export function labelsOf(field: Element): HTMLLabelElement[] {
 /** The visible element through which a field is reached: itself, or its label or look-alike where it is hidden. */
 export function faceOf(sight: Sight, field: Element): Element | undefined {
   if (sight.seen.has(field) && !isSpeck(sight.boxOf(field))) return field;
-  if (field.matches(`${dropDowns},input[readonly]`) && !field.matches('select')) return standIn(sight, field, [parentOf(field)], 3);
-  if (!field.matches(`${toggles},${fileFields},select`)) return sight.seen.has(field) ? field : undefined;
-  const labels = labelsOf(field).filter(label => sight.seen.has(label));
-  if (field.matches('select')) return isOverlaid(sight, field) ? field : standIn(sight, field, [field.nextElementSibling, field.previousElementSibling], 0);
+  if (field instanceof HTMLSelectElement) return isOverlaid(sight, field) ? field : widgetFor(sight, field);
+  if (field.matches(`${dropDowns},input[readonly]`)) return standIn(sight, field, [parentOf(field)], 3);
+  if (!field.matches(`${toggles},${fileFields}`)) return drawnBy(sight, field) ?? (sight.seen.has(field) ? field : undefined);
   if (isOverlaid(sight, field)) return field;
+  const labels = labelsOf(field).filter(label => sight.seen.has(label));
   const lookAlike = standIn(sight, field, [field.nextElementSibling, field.previousElementSibling, parentOf(field)], 1);
   return labels.find(label => holds(label, field)) ?? (lookAlike && looksClickable(lookAlike) ? lookAlike : labels[0] ?? lookAlike);
 }
@@ -36,24 +37,55 @@ function standIn(sight: Sight, field: Element, neighbours: (Element | null)[], c
   // In a section that is hidden as a whole, nothing stands in for the field.
   if (!parentOf(field)?.checkVisibility({ visibilityProperty: true })) return undefined;
   return candidates.find((near): near is Element => !!near && sight.seen.has(near) && !isSpeck(sight.boxOf(near))
-    && (area(sight.boxOf(near)) < area(viewport()) / 4) && !near.matches('input,select,textarea,body')
-    && (field.matches('select') || otherFields(near, field).length === 0));
+    && (field.matches('textarea') || area(sight.boxOf(near)) < area(viewport()) / 4) && !near.matches('input,select,textarea,body')
+    && otherFields(near, field).length === 0);
+}
+
+/** The widget that is drawn around a hidden select or next to it. A select that is merely hidden has none. */
+function widgetFor(sight: Sight, select: HTMLSelectElement): Element | undefined {
+  const parent = parentOf(select);
+  if (!parent?.checkVisibility({ visibilityProperty: true })) return undefined;
+  const wrapper = closest(parent, dropDowns) ?? (isFramed(parent) && /pointer|text/.test(getComputedStyle(parent).cursor) ? parent : undefined);
+  const near = [wrapper, select.nextElementSibling, select.previousElementSibling]
+    .filter((one): one is Element => !!one && sight.seen.has(one) && !isSpeck(sight.boxOf(one)) && !one.matches('input,select,textarea,label'))
+    .filter(one => ![...one.querySelectorAll('label,select')].some(part => part !== select && part.checkVisibility()));
+  const showsChoice = (one: Element) => [...select.selectedOptions].some(option => option.label && sight.textOf(one).includes(option.label));
+  return near.find(one => one === wrapper || one.matches(dropDowns) || one.querySelector(dropDowns))
+    ?? near.find(one => showsChoice(one) || [one, ...one.querySelectorAll('*')].some(part => part.matches('input') || looksClickable(part)));
+}
+
+/** A code editor or a searchable drop-down draws its text itself, and takes the keys in a field that nobody sees. */
+function drawnBy(sight: Sight, field: Element): Element | undefined {
+  if (!field.matches('input:not([aria-hidden=true]),textarea') || !field.checkVisibility({ visibilityProperty: true })) return undefined;
+  const box = standIn(sight, field, [parentOf(field)], 2);
+  if (!box) return undefined;
+  const style = getComputedStyle(box);
+  return (field.matches('textarea') ? style.fontFamily.includes('monospace') : /^(text|pointer)$/.test(style.cursor)) ? box : undefined;
 }
 
 function otherFields(container: Element, field: Element): Element[] {
-  return [...container.querySelectorAll(fields)].filter(other => !holds(other, field) && !holds(field, other) && !other.matches('[role=listbox]')
-    && other.checkVisibility());
+  return [...container.querySelectorAll(fields)].filter(other => !holds(other, field) && !holds(field, other) && other.checkVisibility()
+    && !other.matches('[role=listbox],input[aria-hidden=true]'));
 }
 
 /** The box that a person takes for the field. Component libraries draw it around a much smaller input. */
 export function frameOf(sight: Sight, face: Element): Element {
   if (face.matches(`select,${toggles}`)) return face;
-  for (const around of lineage(face).slice(0, 5)) {
+  const near = lineage(face).slice(0, 5), wrapper = near.slice(1).find(at => at.matches(dropDowns));
+  for (const around of near) {
     const tooTall = height(sight.boxOf(around)) > Math.max(3 * height(sight.boxOf(face)), 100);
     if (tooTall || otherFields(around, face).length || around.querySelector('label')) break;
-    if (sight.seen.has(around) && (isFramed(around) || !isTransparent(getComputedStyle(around).backgroundColor))) return around;
+    if (sight.seen.has(around) && (isFramed(around) || !isTransparent(getComputedStyle(around).backgroundColor))) return withOverlays(sight, around);
   }
-  return face;
+  return wrapper ?? face;
+}
+
+/** Tags may be laid over an input from outside it, in a wrapper of the same size. */
+function withOverlays(sight: Sight, frame: Element): Element {
+  if (!frame.matches('input[readonly]')) return frame;
+  const box = sight.boxOf(frame);
+  const isSameSize = (other: Box) => Math.abs(width(other) - width(box)) + Math.abs(height(other) - height(box)) < 6;
+  return lineage(frame).slice(0, 3).findLast(at => isSameSize(sight.boxOf(at))) ?? frame;
 }
 
 /** The names that the page ties to a field. Captions that merely stand beside it are another matter. */
@@ -84,10 +116,21 @@ export function innermostFields(all: Element[]): Element[] {
 
 export function checkedState(toggle: Element): boolean | 'mixed' | undefined {
   // A switch that cancels its input's click keeps its state in aria-checked alone.
-  if (toggle instanceof HTMLInputElement && toggle.matches(toggles) && !toggle.matches('[role=switch][aria-checked]')) return toggle.indeterminate ? 'mixed' : toggle.checked;
+  if (toggle instanceof HTMLInputElement && toggle.matches(toggles) && !toggle.matches('[role=switch][aria-checked]')) {
+    return toggle.indeterminate ? 'mixed' : toggle.checked;
+  }
   const state = toggle.getAttribute('aria-checked') ?? toggle.getAttribute('aria-pressed');
-  if (state === null) return toggle.matches(toggles) ? false : undefined;
+  if (state === null) return toggle.matches(toggles) ? false : knobState(toggle);
   return state === 'mixed' ? state : state === 'true';
+}
+
+/** A switch with no role is a pill with a round knob at one end, and is on when that is the right end. */
+export function knobState(pill: Element): boolean | undefined {
+  const box = pill.getBoundingClientRect(), isRound = (part: Element) => parseFloat(getComputedStyle(part).borderTopLeftRadius) >= box.height / 4;
+  if (box.height < 12 || box.height > 40 || box.width < 1.4 * box.height || box.width > 4 * box.height || !isRound(pill)) return undefined;
+  const knob = [...pill.children].filter(part => isRound(part) && !part.matches('img,svg') && !part.textContent.trim())
+    .map(part => part.getBoundingClientRect()).find(part => part.height > box.height / 2 && Math.abs(part.width - part.height) < 3);
+  return knob && centre(knob).x > centre(box).x;
 }
 
 /** What has been typed into a field. */
@@ -98,40 +141,25 @@ export function typedValue(field: Element): string {
 
 /** A field's value, or a drop-down's shown choice. */
 export function shownValue(sight: Sight, field: Element, face: Element): string {
-  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(option => option.label).join(', ');
+  if (field instanceof HTMLSelectElement) return selectedLabels(field, face).join(', ');
+  if (field.matches('textarea') && face !== field) return drawnText(sight.runsIn(face).filter(run => !closest(run.element, '[aria-hidden=true]')));
   const typed = field.matches(textFields) ? typedValue(field) : '';
-  if (typed || (field.matches(textFields) && !closest(field, `${dropDowns},[aria-autocomplete],input[readonly]`))) return typed;
-  return field.getAttribute('aria-valuenow') ?? shownChoices(sight, frameOf(sight, face)).join(', ');
+  if ((typed && face === field) || field.matches(`textarea,${editors},input[role=spinbutton]`)) return typed;
+  // Words in a plain input's box are its unit or prefix, unless they are tags or are drawn in the place of its text.
+  const isPlain = field === face && field.matches(textFields) && !closest(field, `${dropDowns},[aria-autocomplete],input[readonly]`);
+  const frame = frameOf(sight, face);
+  const choices = choicesIn(sight, frame)
+    .filter(choice => !isPlain || liesOver(sight.boxOf(choice.element), sight.boxOf(field)) || crossOf(sight, frame, choice));
+  return field.getAttribute('aria-valuenow') ?? (choices.map(choice => choice.text).join(', ') || typed);
 }
 
-/** The choices that a drop-down's box shows. Faint text there is a prompt, not a choice. */
-export function shownChoices(sight: Sight, frame: Element): string[] {
-  const dimmed = !!frame.querySelector(':disabled') || !!closest(frame, '[aria-disabled=true]');
-  const runs = sight.runsIn(frame).filter(run => liesIn(sight, run, frame) && /[\p{L}\p{N}]/u.test(run.text) && (dimmed || !isFaint(run.element)));
-  const choices: string[] = [];
-  runs.forEach((run, i) => {
-    const previous = runs[i - 1];
-    const sameChoice = previous && blockOf(previous.element) === blockOf(run.element);
-    choices.push(sameChoice ? `${choices.pop() ?? ''}${run.gap}${run.text}` : run.text);
-  });
-  return choices;
-}
+const liesOver = (text: Box, input: Box): boolean => area(overlap(text, input)) > area(input) / 2;
 
-export function liesIn(sight: Sight, run: Run, frame: Element): boolean {
-  return holds(frame, run.element) && area(overlap(run.box, sight.boxOf(frame))) > 0
-    && !lineage(run.element).some(at => at !== frame && holds(frame, at) && isFloating(at) && height(sight.boxOf(at)) > height(sight.boxOf(frame)));
-}
-
-export function blockOf(element: Element): Element {
-  return lineage(element).find(at => !/^(inline|contents)$/.test(getComputedStyle(at).display)) ?? element;
-}
-
-function isFaint(element: Element): boolean {
-  const channels = (colour: string) => (colour.match(/[\d.]+/g) ?? []).map(Number);
-  const style = getComputedStyle(element);
-  if (!style.color.startsWith('rgb')) return false;
-  const ground = lineage(element).map(at => channels(getComputedStyle(at).backgroundColor)).find(([, , , alpha = 1]) => alpha > 0.9) ?? [255, 255, 255];
-  const [red = 0, green = 0, blue = 0, alpha = 1] = channels(style.color);
-  const contrast = Math.max(...[red, green, blue].map((ink, i) => Math.abs(ink - (ground[i] ?? 255))));
-  return contrast * alpha * Number(style.opacity) < 140;
+/** The row of boxes, one for each character of a code, that begins with this one. */
+export function codeBoxes(sight: Sight, first: Element): Element[] {
+  const isBox = (input: Element) => input.matches('input:is([maxlength="1"],[size="1"])') && sight.seen.has(input);
+  if (!isBox(first)) return [];
+  const rows = lineage(first).slice(1, 4).map(at => [...at.querySelectorAll('input')].filter(isBox));
+  const row = rows.find(boxes => boxes.length > 3) ?? [];
+  return row[0] === first ? row : [];
 }

@@ -29,6 +29,8 @@ const kinds: Record<string, string> = {
   select: dropDowns,
 };
 
+const commandKinds = ['button', 'link', 'tab', 'menuitem'];
+
 let lastFilled: Element | undefined;
 
 export function noteFilled(field: Element): void {
@@ -62,7 +64,9 @@ export function findAll(sight: Sight, { target, purpose, all }: Query): Matches 
 export function findOne(sight: Sight, query: Query): Candidate {
   const { best } = findAll(sight, query), [only] = best;
   if (!only) throw new Blocked({ code: 'missing' });
-  if (best.length > 1) throw new Blocked({ code: 'ambiguous', count: best.length, found: best.slice(0, 8).map(found => describeInPlace(sight, found.element)) });
+  if (best.length > 1) {
+    throw new Blocked({ code: 'ambiguous', count: best.length, found: best.slice(0, 8).map(found => describeInPlace(sight, found.element)) });
+  }
   if (query.busy && only.fit !== Fit.Exact && query.purpose !== 'read' && query.purpose !== 'see') throw new Blocked({ code: 'inexact' });
   return asField(sight, only, query.purpose);
 }
@@ -71,7 +75,7 @@ export function findOne(sight: Sight, query: Query): Candidate {
 function inPlace(sight: Sight, target: Target, purpose: Purpose): Candidate[] {
   const { within, under, has_text: hasText, kind } = target;
   const selects = target.name ?? target.role ?? target.label ?? target.placeholder ?? target.text ?? target.testid ?? target.css;
-  let found = selects === undefined ? sectionsCalled(sight, spoken(under ?? '')).filter(one => one.fit !== Fit.None) : candidates(sight, target, purpose);
+  let found = selects === undefined ? sectionsCalled(sight, spoken(under ?? '')) : candidates(sight, target, purpose);
   for (const place of [within, under && selects !== undefined ? { name: under } : undefined]) {
     if (!place) continue;
     const spans = findAll(sight, { target: place, purpose: 'scope' }).best.flatMap(scope => spanOf(sight, scope) ?? []);
@@ -84,6 +88,7 @@ function inPlace(sight: Sight, target: Target, purpose: Purpose): Candidate[] {
   // Words in a paragraph are no proof that a button of that name is there.
   const wanted = kind && purpose !== 'point' ? kinds[kind] : undefined;
   if (wanted && kind !== 'heading') found = found.filter(one => !isPlainText(one, wanted));
+  if (kind && commandKinds.includes(kind)) found = found.filter(one => passesFor(one, kinds[kind] ?? buttons, purpose));
 
   const byElement = new Map<Element, Candidate>();
   for (const one of found) {
@@ -100,8 +105,18 @@ function spanOf(sight: Sight, found: Candidate): Span | undefined {
   return span && place !== found.face ? { ...span, to: span.from - 1 } : span;
 }
 
-const isOfKind = (found: Candidate, kind: string): boolean => !!closest(found.element, kind) || (kind === kinds.image && !!found.element.querySelector(kind));
+const isOfKind = (found: Candidate, kind: string): boolean => !!closest(found.element, kind)
+  || (kind === kinds.image && !!found.element.querySelector(kind));
 const isPlainText = (found: Candidate, kind: string): boolean => found.standing === Standing.Plain && !isOfKind(found, kind);
+
+/** People call a link a button, but only by its whole name. Nobody calls a field one, though they click radio "buttons". */
+function passesFor(found: Candidate, kind: string, purpose: Purpose): boolean {
+  const control = closest(found.element, `${buttons},${fields}`);
+  if (!control || isOfKind(found, kind)) return true;
+  const isField = control.matches(fields) && !control.matches('button');
+  const mayBeButton = purpose !== 'see' && purpose !== 'read' && (control.matches(radios) || (kind === kinds.button && purpose !== 'state'));
+  return found.fit === Fit.Exact && (!isField || (mayBeButton && !control.matches(textFields)));
+}
 
 /** A row with a cell that says just the wanted text beats one that merely contains it: 张三 before 张三丰. */
 function textFit(sight: Sight, found: Candidate, { has_text: hasText }: Target): number {
@@ -113,6 +128,8 @@ function innermost(all: Candidate[]): Candidate[] {
   const outer = new Set(all.flatMap(found => lineage(found.element).slice(1)));
   return all.filter(found => !outer.has(found.element));
 }
+
+export const latestFilled = (): Element | undefined => lastFilled;
 
 function isInFilledForm(element: Element): boolean {
   if (!lastFilled?.isConnected) return false;

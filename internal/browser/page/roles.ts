@@ -46,9 +46,9 @@ export function givenNames(element: Element): string[] {
   return names;
 }
 
-/** Whether the page offers it for clicking, though it may have no role. */
+/** Whether the page offers it for clicking, or would if it were enabled, though it may have no role. */
 export function looksClickable(element: Element): boolean {
-  return getComputedStyle(element).cursor === 'pointer' || element.matches('a,[onclick],[tabindex="0"]');
+  return /^(pointer|not-allowed)$/.test(getComputedStyle(element).cursor) || element.matches('a,[onclick],[tabindex="0"],[aria-disabled=true]');
 }
 
 export function isDisabled(element: Element): boolean {
@@ -58,7 +58,8 @@ export function isDisabled(element: Element): boolean {
   const style = getComputedStyle(control);
   if (control.matches('button,input,select,textarea') && style.pointerEvents !== 'none') return false;
   const wrappers = lineage(element).filter(at => at === control || at.textContent === element.textContent).slice(0, 4);
-  return style.cursor === 'not-allowed' || wrappers.some(at => at.hasAttribute('disabled') || [...at.classList].some(name => /(^|[-_])disabled$/i.test(name)));
+  return style.cursor === 'not-allowed'
+    || wrappers.some(at => at.hasAttribute('disabled') || [...at.classList].some(name => /(^|[-_])disabled$/i.test(name)));
 }
 
 const shortened = (text: string): string => {
@@ -68,7 +69,8 @@ const shortened = (text: string): string => {
 
 export function describe(sight: Sight, element: Element): Description {
   const text = element.matches(`${textFields},${dropDowns}`) ? '' : sight.textOf(element);
-  const name = (element.matches(dialogs) && accessibleName(element)) || text || accessibleName(element) || element.getAttribute('placeholder') || '';
+  const name = (element.matches(dialogs) && accessibleName(element)) || text || accessibleName(element) || element.getAttribute('placeholder')
+    || sight.textOf(element);
   const id = element.getAttribute('id');
   return { role: roleOf(element) || (name ? 'text' : `<${element.localName}${id ? ` id="${id}"` : ''}>`), name: shortened(name) };
 }
