@@ -6,6 +6,7 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/fetch"
 
 	"sentinel/internal/chromium"
 	"sentinel/internal/failure"
@@ -23,6 +24,13 @@ type download struct {
 type Download struct {
 	Name    string
 	Content []byte
+}
+
+// expectDownload notes the request of a download link, the only kind that pauses without being in the page's traffic.
+func (s *Session) expectDownload(e *fetch.EventRequestPaused) {
+	if f := s.frames[e.FrameID]; f != nil && e.NetworkID == "" {
+		f.tab.downloadAsked = time.Now()
+	}
 }
 
 func (s *Session) beginDownload(e *cdpbrowser.EventDownloadWillBegin) {
@@ -51,7 +59,7 @@ func (s *Session) advanceDownload(e *cdpbrowser.EventDownloadProgress) {
 }
 
 // lastDownload reads the latest download, once it is complete.
-func (t *task) lastDownload() (Download, error) {
+func (t *task) lastDownload(from *tab) (Download, error) {
 	last := locked(t.Session, func() (last download) {
 		if len(t.downloads) > 0 {
 			last = *t.downloads[len(t.downloads)-1]
@@ -61,6 +69,8 @@ func (t *task) lastDownload() (Download, error) {
 	// An earlier download is not the last one while the latest action may still bring another.
 	superseded := locked(t.Session, func() bool { return last.began.Before(t.action.began) && t.restlessness() != nil })
 	switch {
+	case locked(t.Session, func() bool { return from.downloadAsked.After(last.began) }):
+		return Download{}, notYet(failure.New(failure.Timeout, "download", "the server did not answer the download link", "服务器没有响应下载链接"))
 	case last.guid == "":
 		return Download{}, notYet(failure.New(failure.Assertion, "no-download", "nothing was downloaded", "没有下载任何文件"))
 	case superseded && time.Now().Before(t.deadline):

@@ -32,7 +32,6 @@ type frame struct {
 	netError string // set while the frame shows the browser's own error page
 	loaded   bool
 	arrivals int // new documents
-	moves    int // new documents and new addresses within one
 
 	// A navigation is first announced by the page, and then has a request.
 	announcedURL   string
@@ -56,6 +55,17 @@ func (f *frame) leaving() bool {
 	return f.navigation != nil || time.Now().Before(f.announcedUntil)
 }
 
+// address is where the frame is, or is going.
+func (f *frame) address() string {
+	switch {
+	case f.navigation != nil:
+		return f.navigation.URL
+	case f.leaving():
+		return f.announcedURL
+	}
+	return f.url
+}
+
 func isWebAddress(url string) bool {
 	return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")
 }
@@ -77,6 +87,13 @@ func (s *Session) followFrames(channel chromium.Channel, event chromium.Event) {
 			f.expectNavigation(e.URL)
 		}
 	})
+	// The page does not announce a step through its history; the browser does.
+	chromium.On(event, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
+		f := s.frames[e.FrameID]
+		if f != nil && f.navigation == nil && isWebAddress(e.URL) && e.NavigationType == page.FrameStartedNavigatingNavigationTypeHistoryDifferentDocument {
+			f.expectNavigation(e.URL)
+		}
+	})
 	chromium.On(event, page.FrameNavigated, func(e *page.EventFrameNavigated) {
 		if f := s.addFrame(e.Frame.ID, e.Frame.ParentID); f != nil {
 			s.arrive(f, channel, e.Frame)
@@ -85,7 +102,7 @@ func (s *Session) followFrames(channel chromium.Channel, event chromium.Event) {
 	chromium.On(event, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
 		if f := s.frames[e.FrameID]; f != nil {
 			f.url = e.URL
-			f.moves++
+			f.tab.moves++
 			if f.announcedURL == e.URL {
 				f.announcedUntil = time.Time{}
 			}
@@ -96,6 +113,15 @@ func (s *Session) followFrames(channel chromium.Channel, event chromium.Event) {
 			f.loaded = true
 		}
 	})
+	// A frame that the page adds as it finishes loading would keep the event above from coming.
+	if event.Method == page.LoadEventFired.Method {
+		for _, t := range s.tabs {
+			t.main.loaded = t.main.loaded || t.channel == channel
+		}
+	}
+}
+
+func (s *Session) followWorlds(channel chromium.Channel, event chromium.Event) {
 	chromium.On(event, runtime.ExecutionContextCreated, func(e *runtime.EventExecutionContextCreated) {
 		var owner struct {
 			FrameID cdp.FrameID `json:"frameId"`
@@ -155,7 +181,7 @@ func (s *Session) arrive(f *frame, channel chromium.Channel, document *cdp.Frame
 	f.host, f.url, f.status, f.netError, f.loaded = channel, document.URL+document.URLFragment, 0, "", false
 	f.announcedUntil = time.Time{}
 	f.arrivals++
-	f.moves++
+	f.tab.moves++
 	if document.UnreachableURL != "" {
 		f.url, f.netError = document.UnreachableURL, "net::ERR_FAILED"
 	}
@@ -175,6 +201,10 @@ func (s *Session) arrive(f *frame, channel chromium.Channel, document *cdp.Frame
 	})
 	if f.parent == nil {
 		s.stopSeeding(document.SecurityOrigin)
+		// A page that was fetched ahead of time arrives with no request for the origin rule to stop.
+		if f.tab.followed && s.refusal == nil {
+			s.refusal = s.mayActIn(f)
+		}
 	}
 }
 

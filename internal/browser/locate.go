@@ -64,11 +64,11 @@ func (t *task) locate(q query) (place, error) {
 	}
 	nth, total := q.Target.Nth, 0
 	for _, one := range best {
-		if nth > total && nth <= total+one.count {
+		if nth > total && nth <= total+len(one.texts) {
 			one.query.Target.Nth = nth - total
 			return one.place, nil
 		}
-		total += one.count
+		total += len(one.texts)
 	}
 	switch {
 	case total == 0 || nth > 0:
@@ -82,7 +82,7 @@ func (t *task) locate(q query) (place, error) {
 
 type surveyed struct {
 	place
-	count int
+	texts []string // of its matches
 }
 
 // survey returns the places whose matches are the best there are, whatever nth says.
@@ -94,13 +94,13 @@ func (t *task) survey(places []place) (best []surveyed, err error) {
 			q.Target.Nth, q.All = 0, true
 		}
 		found, err := ask[struct {
-			Count int   `json:"count"`
-			Rank  []int `json:"rank"`
+			Texts []string `json:"texts"`
+			Rank  []int    `json:"rank"`
 		}](t, where.frame, "survey", q)
 		if err != nil {
 			return nil, err
 		}
-		if found.Count == 0 {
+		if len(found.Texts) == 0 {
 			continue
 		}
 		if where.shaded && !q.All {
@@ -108,9 +108,9 @@ func (t *task) survey(places []place) (best []surveyed, err error) {
 		}
 		switch order := slices.Compare(found.Rank, bestRank); {
 		case best == nil || order < 0:
-			best, bestRank = []surveyed{{where, found.Count}}, found.Rank
+			best, bestRank = []surveyed{{where, found.Texts}}, found.Rank
 		case order == 0:
-			best = append(best, surveyed{where, found.Count})
+			best = append(best, surveyed{where, found.Texts})
 		}
 	}
 	return best, nil
@@ -122,6 +122,7 @@ func (t *task) places(q query) ([]place, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.unreadable = nil
 	selector := frameSelector(q.Target)
 	if selector == "" {
 		return t.descend(place{frame: top, query: q})
@@ -130,6 +131,7 @@ func (t *task) places(q query) ([]place, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.unreadable = nil
 	var places []place
 	for _, outer := range everywhere {
 		named, err := t.framesIn(outer, &testcase.Target{CSS: selector})
@@ -137,6 +139,9 @@ func (t *task) places(q query) ([]place, error) {
 			return nil, err
 		}
 		for _, inner := range named {
+			if slices.ContainsFunc(places, func(known place) bool { return known.frame == inner.frame }) {
+				continue
+			}
 			inner.query = q
 			more, err := t.descend(inner)
 			if err != nil {
@@ -145,11 +150,19 @@ func (t *task) places(q query) ([]place, error) {
 			places = append(places, more...)
 		}
 	}
-	if len(places) == 0 {
-		// Not the same as a missing target: nothing can be said of what a frame that is not there holds.
-		return nil, notYet(failure.New(failure.Locator, "no-frame", "no visible frame matches `%s`", "没有与 `%s` 匹配的可见框架", selector))
+	switch {
+	case len(places) > 0:
+		top.tab.framesFound[selector] = true
+		return places, nil
+	case len(t.unreadable) > 0:
+		return nil, notYet(failure.New(failure.Locator, "no-frame", "the frame `%s` has not loaded", "框架 `%s` 没有加载出来", selector))
 	}
-	return places, nil
+	// What a frame held goes with it. But a selector that never matched may be a mistake, and must not prove an absence.
+	code := "no-frame"
+	if top.tab.framesFound[selector] {
+		code = codeMissing
+	}
+	return nil, notYet(failure.New(failure.Locator, code, "no visible frame matches `%s`", "没有与 `%s` 匹配的可见框架", selector))
 }
 
 func frameSelector(target testcase.Target) string {
@@ -199,7 +212,11 @@ func (t *task) framesIn(outer place, target *testcase.Target) (places []place, e
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, id := range found.Frames {
-		if f := t.frames[id]; f != nil && !f.leaving() && f.netError == "" {
+		switch f := t.frames[id]; {
+		case f == nil:
+		case f.leaving() || f.netError != "":
+			t.unreadable = append(t.unreadable, f)
+		default:
 			places = append(places, place{frame: f, query: outer.query, shaded: outer.shaded || slices.Contains(found.Shaded, id)})
 		}
 	}
@@ -222,7 +239,8 @@ func (t *task) suggest(err error, target testcase.Target) error {
 	}
 	// With no names the failure stands as it is.
 	page, _ := ask[struct {
-		Names []string `json:"names"`
+		Names     []string `json:"names"`
+		Pressable []string `json:"pressable"`
 	}](look, top, "names", nil)
 	distance := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(name), wanted) }
 	near := slices.DeleteFunc(page.Names, func(name string) bool {
@@ -231,6 +249,9 @@ func (t *task) suggest(err error, target testcase.Target) error {
 	slices.SortStableFunc(near, func(a, b string) int { return distance(a) - distance(b) })
 	switch {
 	case len(near) == 0:
+		if len(page.Pressable) > 0 {
+			problem.With("buttons there", "现有按钮", lang.Plain(quotedList(page.Pressable, 8)))
+		}
 		problem.Try("check in the screenshot that this is the right page, and what the thing is called there", "请在截图中确认页面是否正确，以及它在页面上的名称")
 	case distance(near[0]) == 0:
 		problem.Try("“%s” is on the page, but not as that kind of thing or not in that place", "页面上有“%s”，但类型或位置不符", near[0])

@@ -15,26 +15,39 @@ import (
 	"sentinel/internal/failure"
 )
 
+// movement is what a navigation that has begun will come to.
+type movement int
+
+const (
+	stays movement = iota
+	newDocument
+	// anyMove may also be a new address within the document, or a move of one of its frames.
+	anyMove
+)
+
 // Goto opens an address and waits until it has loaded. A page with an error status counts as opened.
 func (s *Session) Goto(ctx context.Context, limit time.Duration, address *url.URL) error {
 	if err := s.options.Origins.Check(address); err != nil {
 		return err
 	}
-	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (movement, error) {
 		result, err := chromium.Call(ctx, channel, page.Navigate, page.NavigateParams{URL: address.String()})
 		if err != nil || result.IsDownload {
-			return false, err
+			return stays, err
 		}
 		// Only a navigation that was given up leaves no page behind, not even the browser's own error page.
 		if result.ErrorText == "net::ERR_ABORTED" {
-			return false, locked(s, func() error {
+			return stays, locked(s, func() error {
 				if r := s.documentRequest(result.LoaderID); s.refusal != nil || s.loading(false) || (r != nil && r.Status != 0) {
 					return nil
 				}
 				return unreachable(address.String(), result.ErrorText)
 			})
 		}
-		return true, nil
+		if result.LoaderID == "" {
+			return anyMove, nil
+		}
+		return newDocument, nil
 	})
 }
 
@@ -43,8 +56,8 @@ func (s *Session) Reload(ctx context.Context, limit time.Duration) error {
 	if _, err := s.history(ctx, limit); err != nil {
 		return err
 	}
-	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
-		return true, chromium.Send(channel, page.Reload, page.ReloadParams{}).Err(ctx)
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (movement, error) {
+		return newDocument, chromium.Send(channel, page.Reload, page.ReloadParams{}).Err(ctx)
 	})
 }
 
@@ -58,22 +71,23 @@ func (s *Session) Back(ctx context.Context, limit time.Duration) error {
 		return failure.New(failure.Locator, "no-history", "there is no page to go back to", "没有可以返回的页面")
 	}
 	entry := page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID}
-	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (bool, error) {
-		return true, chromium.Send(channel, page.NavigateToHistoryEntry, entry).Err(ctx)
+	return s.navigate(ctx, limit, func(ctx context.Context, channel chromium.Channel) (movement, error) {
+		return anyMove, chromium.Send(channel, page.NavigateToHistoryEntry, entry).Err(ctx)
 	})
 }
 
 // history returns the tab's history once it has the present page. A page announces its arrival
-// before the browser hears of it, and a reload in that moment would load the page before.
+// before the browser hears of it, and a reload in that moment would load the page before. The history spells
+// some addresses differently, so once the browser has had time to hear, it is taken as it is.
 func (s *Session) history(ctx context.Context, limit time.Duration) (history page.GetNavigationHistoryResult, err error) {
-	t := s.begin(ctx, limit)
+	t := s.begin(ctx, max(limit, announcedFor))
 	err = t.until(true, func() error {
 		top, err := t.top()
 		if err != nil {
 			return err
 		}
 		history, err = chromium.Call(t.ctx, top.tab.channel, page.GetNavigationHistory, cdp.Empty{})
-		if err != nil || history.Entries[history.CurrentIndex].URL != locked(s, func() string { return top.url }) {
+		if err != nil || (time.Now().Before(t.deadline.Add(-t.limit/2)) && !isAt(history, locked(s, func() string { return top.url }))) {
 			return t.staleUnlessFatal(err)
 		}
 		return nil
@@ -81,8 +95,13 @@ func (s *Session) history(ctx context.Context, limit time.Duration) (history pag
 	return history, err
 }
 
-// navigate begins a navigation with start, which says whether the tab will move, and waits for the page.
-func (s *Session) navigate(ctx context.Context, limit time.Duration, start func(context.Context, chromium.Channel) (bool, error)) error {
+func isAt(history page.GetNavigationHistoryResult, address string) bool {
+	at := int(history.CurrentIndex)
+	return at >= 0 && at < len(history.Entries) && history.Entries[at].URL == address
+}
+
+// navigate begins a navigation with start, which says how the tab will move, and waits for the page.
+func (s *Session) navigate(ctx context.Context, limit time.Duration, start func(context.Context, chromium.Channel) (movement, error)) error {
 	t := s.begin(ctx, 0)
 	t.loadLeft = max(t.loadLeft, limit)
 	loading, cancel := context.WithTimeout(ctx, t.loadLeft)
@@ -94,15 +113,20 @@ func (s *Session) navigate(ctx context.Context, limit time.Duration, start func(
 	main := current.main
 	t.act(nil, time.Now())
 	t.mu.Lock()
-	moves, arrivals, before := main.moves, main.arrivals, len(t.traffic)
+	moves, arrivals, before := current.moves, main.arrivals, len(t.traffic)
 	t.mu.Unlock()
 
-	willMove, err := start(loading, current.channel)
-	if err == nil && willMove {
+	move, err := start(loading, current.channel)
+	if err == nil && move != stays {
 		err = t.await(loading, func() bool {
 			requested := t.navigationSince(before, main)
-			// The old page may still change its own address while the new one is on its way.
-			return main.arrivals > arrivals || (requested == nil && main.moves > moves) || (requested != nil && requested.Aborted && !main.leaving()) || t.current() != current
+			switch {
+			case main.arrivals > arrivals || t.current() != current:
+				return true
+			case requested != nil:
+				return requested.Aborted && !main.leaving()
+			}
+			return move == anyMove && current.moves > moves
 		})
 	}
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {

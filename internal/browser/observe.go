@@ -47,6 +47,8 @@ type Reading struct {
 	Value any `json:"value"`
 	// Written is text as its author wrote it, where styling changed its case or spacing.
 	Written string `json:"written"`
+	// Shown is the text of each match, when the question is whether or how many there are.
+	Shown []string `json:"shown"`
 	// Missing says that the target was not found.
 	Missing bool `json:"-"`
 	// Backdrop comes with the answer to a negative question.
@@ -56,6 +58,11 @@ type Reading struct {
 // Backdrop is the whole page's text, now and before the last action.
 type Backdrop struct {
 	Now, Earlier string
+}
+
+// searchesFrames reports whether a frame that cannot be read might have changed the answer.
+func (q Question) searchesFrames() bool {
+	return (q.Subject == Text && q.Target == nil) || q.Subject == Count || q.Several
 }
 
 // Judge says whether a reading will do. If not, it says why, and whether a later reading could.
@@ -93,7 +100,7 @@ func (s *Session) Observe(ctx context.Context, limit time.Duration, question Que
 func (t *task) answer(question Question) (reading Reading, missing, err error) {
 	var backdrop Backdrop
 	if question.Negative {
-		if backdrop, err = t.settle(); err != nil {
+		if backdrop, err = t.settle(question); err != nil {
 			return reading, nil, err
 		}
 	} else if question.Idle && time.Since(t.start) < t.limit/2 {
@@ -120,7 +127,7 @@ func (t *task) read(question Question) (Reading, error) {
 	case question.Subject == Logs:
 		return Reading{}, t.rest()
 	case question.Subject == LastDownload:
-		return t.readDownload()
+		return t.readDownload(top.tab)
 	case question.Subject == Address:
 		return t.readAddress(top)
 	case question.Target == nil:
@@ -137,11 +144,11 @@ func (t *task) read(question Question) (Reading, error) {
 	return reading, err
 }
 
-func (t *task) readDownload() (Reading, error) {
+func (t *task) readDownload(from *tab) (Reading, error) {
 	if err := t.rest(); err != nil {
 		return Reading{}, err
 	}
-	file, err := t.lastDownload()
+	file, err := t.lastDownload(from)
 	return Reading{Value: file}, err
 }
 
@@ -194,30 +201,20 @@ func (t *task) readAll(subject Subject, q query) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	count, texts := 0, []string{}
+	var texts []string
 	for _, where := range best {
-		count += where.count
-		if subject == Texts {
-			where.query.Target.Nth = 0
-			found, err := ask[struct {
-				Value []string `json:"value"`
-			}](t, where.frame, "texts", where.query)
-			if err != nil {
-				return Reading{}, err
-			}
-			texts = append(texts, found.Value...)
-		}
+		texts = append(texts, where.texts...)
 	}
 	if nth := q.Target.Nth; nth > 0 {
-		count, texts = min(max(count-nth+1, 0), 1), texts[min(nth-1, len(texts)):min(nth, len(texts))]
+		texts = texts[min(nth-1, len(texts)):min(nth, len(texts))]
 	}
 	switch {
 	case subject == Count:
-		return Reading{Value: count}, nil
-	case count == 0:
+		return Reading{Value: len(texts), Shown: texts}, nil
+	case len(texts) == 0:
 		return Reading{}, (&pageObstacle{Code: codeMissing}).explain(t.named)
 	case subject == Texts:
 		return Reading{Value: texts}, nil
 	}
-	return Reading{Value: true}, nil
+	return Reading{Value: true, Shown: texts}, nil
 }

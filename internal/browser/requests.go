@@ -28,10 +28,11 @@ type request struct {
 	ended   bool
 }
 
-// The protocol's own types for these two events carry headers, timings and call stacks, which are costly to decode and never read.
+// The protocol's own types for these events carry headers, timings and call stacks, which are costly to decode and never read.
 var (
 	requestSent      = cdp.Event[requestEvent]{Method: network.RequestWillBeSent.Method}
 	responseReceived = cdp.Event[responseEvent]{Method: network.ResponseReceived.Method}
+	socketAnswered   = cdp.Event[responseEvent]{Method: network.WebSocketHandshakeResponseReceived.Method}
 )
 
 type requestEvent struct {
@@ -66,6 +67,30 @@ func (s *Session) followRequests(channel chromium.Channel, event chromium.Event)
 	})
 	chromium.On(event, network.LoadingFinished, func(e *network.EventLoadingFinished) { s.endRequest(s.requests[e.RequestID]) })
 	chromium.On(event, network.LoadingFailed, s.failRequest)
+}
+
+// followSockets puts each socket's handshake into the traffic, so that one that cannot connect is a failed request.
+func (s *Session) followSockets(channel chromium.Channel, event chromium.Event) {
+	chromium.On(event, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
+		now := time.Now()
+		r := &request{
+			NetworkEntry: record.NetworkEntry{At: now, Method: http.MethodGet, URL: e.URL, Type: string(network.ResourceTypeWebSocket)},
+			id:           e.RequestID, channel: channel, began: now, endless: true,
+		}
+		s.requests[r.id], s.traffic = r, append(s.traffic, r)
+	})
+	chromium.On(event, socketAnswered, func(e *responseEvent) {
+		if r := s.requests[e.RequestID]; r != nil {
+			r.Status = e.Response.Status
+			s.endRequest(r)
+		}
+	})
+	chromium.On(event, network.WebSocketFrameError, func(e *network.EventWebSocketFrameError) {
+		if r := s.requests[e.RequestID]; r != nil {
+			r.Error, r.Aborted = e.ErrorMessage, strings.Contains(e.ErrorMessage, "closed before the connection is established")
+			s.endRequest(r)
+		}
+	})
 }
 
 func (s *Session) beginRequest(channel chromium.Channel, e *requestEvent) {
@@ -121,8 +146,8 @@ func (s *Session) endRequest(r *request) {
 	r.ended, r.DurationMS = true, time.Since(r.At).Milliseconds()
 	delete(s.requests, r.id)
 	if s.holdsUp(r) {
-		// The page needs a moment to show what it was told.
-		s.stayRestless(s.options.Quiet / 2)
+		// The page may pause before it shows what it was told, or asks for more.
+		s.stayRestless(s.options.Quiet)
 	}
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -26,8 +27,14 @@ type tab struct {
 	opener  *tab
 	// followed says that the case went on in this tab. One that a page opened unasked is left alone.
 	followed bool
-	setup    []pending
-	seeds    map[string]chromium.Reply[page.AddScriptToEvaluateOnNewDocumentResult] // by origin
+	// moves counts new documents, and new addresses within one, in any of its frames.
+	moves int
+	// framesFound has the selectors that have matched a frame.
+	framesFound map[string]bool
+	// downloadAsked is when a download link last sent its request.
+	downloadAsked time.Time
+	setup         []pending
+	seeds         map[string]chromium.Reply[page.AddScriptToEvaluateOnNewDocumentResult] // by origin
 }
 
 // pending is a call whose answer matters only if it is an error.
@@ -53,6 +60,10 @@ func (s *Session) current() *tab {
 
 func (s *Session) attachTab(e *target.EventAttachedToTarget) {
 	t := &tab{channel: s.browser.process.Channel(e.SessionID), opener: s.current(), followed: s.current() == nil || s.action.byPerson}
+	if s.opening != nil && isForAnotherProgram(s.opening.url) {
+		t.followed = false
+	}
+	t.framesFound = map[string]bool{}
 	t.main = &frame{id: cdp.FrameID(e.TargetInfo.TargetID), tab: t, host: t.channel, url: "about:blank", loaded: true}
 	if t.opener != nil {
 		if s.opening == nil || isWebAddress(s.opening.url) {
@@ -75,6 +86,12 @@ func (s *Session) attachTab(e *target.EventAttachedToTarget) {
 	s.seedStorage(t)
 	s.interceptCertificateErrors(t.channel)
 	chromium.Send(t.channel, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+// isForAnotherProgram reports whether an address, such as a mailto link's, leaves its tab empty.
+func isForAnotherProgram(address string) bool {
+	scheme, _, found := strings.Cut(address, ":")
+	return found && !slices.Contains([]string{"http", "https", "about", "blob", "data", "javascript"}, scheme)
 }
 
 // attachChild takes on an out-of-process frame or a worker.
@@ -110,6 +127,7 @@ func (s *Session) prepareDocuments(channel chromium.Channel) []pending {
 		chromium.Send(channel, page.Enable, page.EnableParams{}),
 		chromium.Send(channel, runtime.AddBinding, runtime.AddBindingParams{Name: reportBinding, ExecutionContextName: worldName}),
 		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript, WorldName: worldName}),
+		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: drainUnread}),
 		chromium.Send(channel, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}}))
 	if locale := s.options.Locale; locale != "" {
 		setup = append(setup,
@@ -124,12 +142,17 @@ func (s *Session) prepareDocuments(channel chromium.Channel) []pending {
 
 func (s *Session) handle(channel chromium.Channel, event chromium.Event) {
 	s.followFrames(channel, event)
+	s.followWorlds(channel, event)
 	s.followRequests(channel, event)
+	s.followSockets(channel, event)
 	s.followConsole(event)
 	s.followCertificates(channel, event)
 	chromium.On(event, target.AttachedToTarget, s.attachChild)
 	chromium.On(event, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) { s.detach(s.browser.process.Channel(e.SessionID)) })
-	chromium.On(event, fetch.RequestPaused, func(e *fetch.EventRequestPaused) { s.admit(channel, e) })
+	chromium.On(event, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
+		s.expectDownload(e)
+		s.admit(channel, e)
+	})
 	chromium.On(event, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { s.answerDialog(channel, e) })
 	chromium.On(event, page.WindowOpen, func(e *page.EventWindowOpen) { s.opening = &opening{url: e.URL, until: time.Now().Add(announcedFor)} })
 	chromium.On(event, page.FileChooserOpened, func(e *page.EventFileChooserOpened) { s.action.chooser = e })

@@ -37,6 +37,8 @@ type task struct {
 	waitFirst time.Duration
 	attempts  []failure.Attempt
 	acted     bool
+	// unreadable has the visible frames that the latest search passed over, being between documents or unreachable.
+	unreadable []*frame
 	// named is what the step calls its target.
 	named lang.Text
 }

@@ -2,12 +2,10 @@ package engine
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"sentinel/internal/browser"
 	"sentinel/internal/failure"
@@ -24,11 +22,7 @@ func (in *Instance) assertPage(s *step, page *browser.Session, args testcase.Arg
 		return s.watch(page, browser.Question{Subject: browser.Value, Target: &a.Target}, match.Text, a.Matchers,
 			lang.Textf("the value of %s", "%s的值", browser.Describe(a.Target)), nil)
 	case *testcase.AssertCount:
-		return s.watch(page, browser.Question{Subject: browser.Count, Target: &a.Target}, match.Number, a.Matchers,
-			lang.Textf("the count of %s", "%s的数量", browser.Describe(a.Target)), func(value any) any {
-				count, _ := value.(int)
-				return number(count)
-			})
+		return in.assertCount(s, page, a)
 	case *testcase.AssertURL:
 		return s.watch(page, browser.Question{Subject: browser.Address}, match.URL, a.Matchers,
 			lang.Text{EN: "the URL", ZH: "网址"}, func(value any) any { return comparableURL(match.AsText(value), a.Matchers) })
@@ -91,6 +85,20 @@ func comparableURL(address string, matchers match.Matchers) any {
 	return rest[slash:]
 }
 
+func (in *Instance) assertCount(s *step, page *browser.Session, a *testcase.AssertCount) error {
+	subject := lang.Textf("the count of %s", "%s的数量", browser.Describe(a.Target))
+	question := browser.Question{Subject: browser.Count, Target: &a.Target, Negative: a.Matchers.Negative(match.Number)}
+	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
+		problem := s.compare(match.Check{Mode: match.Number, Expected: a.Matchers, Observed: number(len(reading.Shown))}, subject)
+		if problem == nil {
+			in.sighted = append(in.sighted, reading.Shown...)
+			return nil, false
+		}
+		in.listMatches(problem, reading.Shown)
+		return problem, question.Negative && in.cameUnasked(a.Target, reading)
+	})
+}
+
 func (in *Instance) assertText(s *step, page *browser.Session, a *testcase.AssertText) error {
 	subject := lang.Text{EN: "the page's text", ZH: "页面文字"}
 	if a.Target != nil {
@@ -98,45 +106,56 @@ func (in *Instance) assertText(s *step, page *browser.Session, a *testcase.Asser
 	}
 	unwanted, _ := a.Matchers["not_contains"].(string)
 	question := browser.Question{Subject: browser.Text, Target: a.Target, Negative: a.Matchers.Negative(match.Page)}
+	var latest string
 	err := page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
+		latest, _ = reading.Value.(string)
 		drawn := match.Check{Mode: match.Page, Expected: a.Matchers, Missing: reading.Missing}
 		if !reading.Missing {
 			drawn.Observed = match.Fold(match.AsText(reading.Value))
 		}
-		deciding, written := drawn, drawn
-		if reading.Written != "" {
-			// Styling may draw "Save" as SAVE. What is wanted may be in either spelling, and what is unwanted in neither.
-			written.Observed = match.Fold(reading.Written)
-			if written.Holds() != question.Negative && drawn.Holds() == question.Negative {
-				deciding = written
-			}
+		deciding := eitherSpelling(drawn, reading.Written)
+		problem, shown := s.compare(deciding, subject), match.AsText(deciding.Observed)
+		if problem == nil && !question.Negative && a.Target != nil {
+			in.sighted = append(in.sighted, shown)
 		}
-		shown := match.AsText(deciding.Observed)
-		return s.compare(deciding, subject), unwanted != "" && match.Find(shown, match.Fold(unwanted)) >= 0 && in.appearedUnasked(unwanted, reading.Earlier)
+		return problem, unwanted != "" && match.Find(shown, match.Fold(unwanted)) >= 0 && in.appearedUnasked(unwanted, reading)
 	})
+	if problem, ok := errors.AsType[*failure.Failure](err); ok && problem.Code == "mismatch" && len(latest) > 2*aroundMatch {
+		pointInText(problem, in.engine.host.Masker.Text(latest), a.Matchers)
+	}
 	if wanted, ok := a.Matchers["contains"].(string); ok && err == nil {
 		in.sighted = append(in.sighted, wanted)
 	}
 	return err
 }
 
-var progressWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*([a-z]+ing)\b|\b(wait|progress)\b|(…|\.\.\.|中)\s*$|加载|正在|请稍|等待`)
-})
+// eitherSpelling returns the check that decides where styling draws "Save" as SAVE.
+// What is wanted may be in either spelling, and what is unwanted in neither.
+func eitherSpelling(drawn match.Check, spelling string) match.Check {
+	if spelling == "" {
+		return drawn
+	}
+	written := drawn
+	written.Observed = match.Fold(spelling)
+	if !drawn.Holds() {
+		if written.Holds() && !breaksDenial(drawn) {
+			return written
+		}
+	} else if breaksDenial(written) {
+		return written
+	}
+	return drawn
+}
 
-// appearedUnasked reports whether unwanted text came with the last action. Waiting for such text to go would let an error
-// message pass by fading out. Text that was there before, that the case saw come, or that tells of progress is waited out.
-func (in *Instance) appearedUnasked(text, earlier string) bool {
-	if found := progressWords().FindStringSubmatch(text); found != nil {
-		word := strings.ToLower(found[1])
-		if word != "warning" && word != "missing" && !strings.HasSuffix(word, "thing") {
-			return false
+// breaksDenial reports whether one of the check's not_… matchers fails.
+func breaksDenial(check match.Check) bool {
+	for name, operand := range check.Expected {
+		alone := match.Check{Mode: check.Mode, Expected: match.Matchers{name: operand}, Observed: check.Observed}
+		if strings.HasPrefix(name, "not_") && !alone.Holds() {
+			return true
 		}
 	}
-	holds := func(other string) bool {
-		return strings.Contains(strings.ToLower(match.Fold(other)), strings.ToLower(match.Fold(text)))
-	}
-	return !holds(earlier) && !slices.ContainsFunc(in.sighted, holds)
+	return false
 }
 
 var stateWords = map[browser.Subject][2]lang.Text{
@@ -147,13 +166,13 @@ var stateWords = map[browser.Subject][2]lang.Text{
 
 func (in *Instance) assertState(s *step, page *browser.Session, subject browser.Subject, target testcase.Target, is bool) error {
 	question := browser.Question{Subject: subject, Target: &target, Negative: !is, Several: subject == browser.Visible && !is}
-	name := target.Name + target.Text + target.HasText
-	err := page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
+	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
 		if subject == browser.Visible && reading.Missing {
 			reading.Value, reading.Missing = false, false
 		}
 		s.check = &match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": is}, Observed: reading.Value, Missing: reading.Missing}
 		if s.check.Holds() {
+			in.sighted = append(in.sighted, reading.Shown...)
 			return nil, false
 		}
 		state := stateWords[subject][0]
@@ -163,11 +182,8 @@ func (in *Instance) assertState(s *step, page *browser.Session, subject browser.
 		case "mixed":
 			state = lang.Text{EN: "is partly checked", ZH: "部分选中"}
 		}
-		final := question.Several && name != "" && strings.Contains(strings.ToLower(reading.Now), strings.ToLower(name)) && in.appearedUnasked(name, reading.Earlier)
-		return failure.New(failure.Assertion, "state", "%s %s", "%s%s", browser.Describe(target), state), final
+		problem := failure.New(failure.Assertion, "state", "%s %s", "%s%s", browser.Describe(target), state)
+		in.listMatches(problem, reading.Shown)
+		return problem, question.Several && in.cameUnasked(target, reading)
 	})
-	if err == nil && is {
-		in.sighted = append(in.sighted, name)
-	}
-	return err
 }

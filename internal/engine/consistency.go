@@ -40,8 +40,16 @@ func (in *Instance) assertConsistency(s *step, page *browser.Session, a *testcas
 
 	subject := lang.Textf("what %s shows", "%s显示的内容", browser.Describe(a.Target))
 	if !isList {
-		return s.watch(page, browser.Question{Subject: browser.Text, Target: &a.Target}, match.JSON, match.Matchers{"equals": expected[0]}, subject,
-			func(text any) any { return shownValue(match.AsText(text), expected[0]) })
+		return page.Observe(s.ctx, s.limit, browser.Question{Subject: browser.Text, Target: &a.Target}, func(reading browser.Reading) (*failure.Failure, bool) {
+			check := match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": expected[0]}, Missing: reading.Missing}
+			if !reading.Missing {
+				check.Observed = shownValue(match.AsText(reading.Value), expected[0])
+			}
+			if reading.Written != "" && shownValue(reading.Written, expected[0]) == expected[0] {
+				check.Observed = expected[0]
+			}
+			return s.compare(check, subject), false
+		})
 	}
 	return s.watch(page, browser.Question{Subject: browser.Texts, Target: &a.Target}, match.JSON, match.Matchers{"equals": expected}, subject, func(value any) any {
 		texts, _ := value.([]string)
@@ -56,24 +64,25 @@ func (in *Instance) assertConsistency(s *step, page *browser.Session, a *testcas
 var (
 	// One number, with words or a currency sign around it, but no other digit, minus sign or scale such as k or 万.
 	oneNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([^\d(]*?)([-−]?)([^\d\s.(-]{0,3}?)\s?(\d{1,3}(?:[, ]\d{3})+|0|[1-9]\d*)(\.\d+)?([^\d]*)$`)
+		return regexp.MustCompile(`^([^\d(]*?)(-?)([^\d\s.(-]{0,3}?)\s?(\d{1,3}(?:[, ]\d{3})+|0|[1-9]\d*)(\.\d+)?([^\d]*)$`)
 	})
-	scaled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([kKmMbB]\b|[万亿千+])`) })
+	scaled = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\s*(([kmb]|bn|thousand|[mb]illion)\b|[万亿千百+])`)
+	})
+	// A count after its caption, as in "Items (3)". With no caption, brackets may mean a negative amount.
+	bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL[\pL ]*)[(（](\d+)[)）]$`) })
 )
 
 // shownValue reads the value out of text that may dress it up: a caption before a colon, a currency sign, thousands separators.
 func shownValue(text string, like any) any {
 	text = match.Fold(text)
-	if _, isNumber := like.(json.Number); isNumber {
-		parts := oneNumber().FindStringSubmatch(text)
-		if parts == nil || scaled().MatchString(parts[6]) || strings.HasSuffix(parts[1], ".") {
-			return text
-		}
-		sign := ""
-		if parts[2] != "" || strings.HasSuffix(strings.TrimSpace(parts[1]+parts[3]), "−") {
-			sign = "-"
-		}
-		return json.Number(sign + strings.NewReplacer(",", "", " ", "").Replace(parts[4]) + parts[5])
+	digits := shownNumber(text)
+	if _, isNumber := like.(json.Number); isNumber && digits != "" {
+		return json.Number(digits)
+	}
+	// APIs often send amounts as text.
+	if digits != "" && digits == like && strings.Contains(digits, ".") {
+		return digits
 	}
 	if colon := strings.IndexAny(text, ":："); text != like && colon >= 0 {
 		if value := strings.TrimSpace(strings.TrimLeft(text[colon:], ":：")); value == like {
@@ -81,4 +90,14 @@ func shownValue(text string, like any) any {
 		}
 	}
 	return text
+}
+
+// shownNumber returns the one number in the text, without separators; or nothing.
+func shownNumber(text string) string {
+	text = strings.NewReplacer("−", "-", "–", "-", "－", "-").Replace(bracketed().ReplaceAllString(text, "$1 $2"))
+	parts := oneNumber().FindStringSubmatch(text)
+	if parts == nil || scaled().MatchString(parts[6]) || strings.HasSuffix(parts[1], ".") {
+		return ""
+	}
+	return parts[2] + strings.NewReplacer(",", "", " ", "").Replace(parts[4]) + parts[5]
 }

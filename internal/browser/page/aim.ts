@@ -4,7 +4,7 @@ import { isShade, obstruction } from './cover';
 import { closest, elementAt, holds, lineage } from './dom';
 import { labelsOf } from './fields';
 import { Blocked, type Obstacle, type Point } from './protocol';
-import { buttons, describe } from './roles';
+import { buttons, describe, fields, looksClickable } from './roles';
 import type { Sight } from './sight';
 import { nextFrame } from './timing';
 
@@ -17,7 +17,11 @@ export function blocked(code: Obstacle['code'], sight: Sight, element: Element, 
 /** Input on the element, inside it, on its button or on its label is input to it. Input on another control inside it is not. */
 export function accepting(element: Element, face = element): Accepts {
   const owners = [face, element, closest(face, buttons) ?? face, ...labelsOf(element)];
+  // Words that let the pointer through are pressed by way of the clickable thing that they lie on.
+  const isCaption = getComputedStyle(face).pointerEvents === 'none' && !closest(face, `${buttons},${fields},a`);
+  const ground = isCaption && lineage(face).find(at => getComputedStyle(at).pointerEvents !== 'none');
   return hit => {
+    if (hit === ground) return looksClickable(hit);
     const control = closest(hit, 'a[href],button');
     const isAnother = control && !holds(control, face) && !holds(control, element) && face.matches('label');
     // Text that is slotted into a shadow tree is hit as its host.
@@ -29,25 +33,42 @@ export function accepting(element: Element, face = element): Accepts {
 export async function aimAt(sight: Sight, face: Element, accepts: Accepts): Promise<Point> {
   if (isAnimated(face)) throw blocked('moving', sight, face);
   reach(sight, face, accepts);
-  const before = face.getBoundingClientRect();
-  await nextFrame();
-  if (!face.isConnected || !isSame(before, face.getBoundingClientRect()) || isAnimated(face)) throw blocked('moving', sight, face);
+  if (!(await keepsStill(face))) throw blocked('moving', sight, face);
   return reach(sight, face, accepts);
+}
+
+export async function keepsStill(element: Element): Promise<boolean> {
+  const before = element.getBoundingClientRect();
+  await nextFrame();
+  // Between frames an animation is already where the next frame will draw it, so its motion shows only in the one after.
+  if (document.getAnimations().some(({ playState }) => playState === 'running')) await nextFrame();
+  return element.isConnected && isSame(before, element.getBoundingClientRect()) && !isAnimated(element);
 }
 
 /** Scrolls only if it must, and then each way in turn: a fixed bar may cover the element at one edge and not at another. */
 export function reach(sight: Sight, face: Element, accepts: Accepts): Point {
   let cover: Element | undefined;
   for (const block of [undefined, 'center', 'end', 'start'] as const) {
-    if (block) (face.getClientRects().length ? face : face.firstElementChild)?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    const boxed = face.getClientRects().length ? face : face.firstElementChild;
+    if (block) boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    let lastResort: Point | undefined;
     for (const point of pointsOf(face)) {
       const hit = elementAt(point.x, point.y);
-      if (hit && accepts(hit)) return point;
-      if (hit && (block || !holds(hit, face))) cover = obstruction(hit, face);
+      if (!hit) continue;
+      if (!accepts(hit)) cover = block || !holds(hit, face) ? obstruction(hit, face) : cover;
+      else if (isOnOtherControl(sight, hit, face)) lastResort ??= point;
+      else return point;
     }
+    if (lastResort) return lastResort;
     if (cover && isShade(cover) && !holds(cover, face)) break;
   }
   throw cover ? blocked('covered', sight, face, { by: describe(sight, cover) }) : blocked('offscreen', sight, face);
+}
+
+/** A click on a row or a card is not meant for the Delete button that happens to lie in its middle. */
+function isOnOtherControl(sight: Sight, hit: Element, face: Element): boolean {
+  const control = closest(hit, 'button,[role=button],input[type=button],input[type=submit]');
+  return !!control && !holds(control, face) && sight.textOf(control) !== sight.textOf(face);
 }
 
 /** The middle of each line's visible part, then points toward its ends for when the middle is something else. */

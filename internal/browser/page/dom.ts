@@ -2,7 +2,8 @@
 
 export function parentOf(node: Node): Element | null {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  const parent = slot ?? node.parentNode;
+  // A form's fields hide its properties of the same names.
+  const parent = slot ?? (node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'parentNode', node) : node.parentNode);
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }

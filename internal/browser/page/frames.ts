@@ -1,16 +1,15 @@
 // Frames. Each has its own copy of this script, and only the driver can pass between them.
-import { blocked, isAnimated } from './aim';
-import { isSame } from './box';
+import { blocked, keepsStill } from './aim';
 import { isShaded, obstruction } from './cover';
 import { elementAt, focused } from './dom';
 import { findAll } from './find';
-import { type Input, arm } from './guard';
+import { type Input, arm, disarm } from './guard';
 import { look } from './look';
 import { Blocked, type Point, type Target } from './protocol';
 import { describe } from './roles';
 import type { Sight } from './sight';
-import { nextFrame } from './timing';
 
+const frameOwners = 'iframe,frame,object,embed';
 const ids = new WeakMap<Element, string>();
 
 /** The driver says which frame an iframe element holds. */
@@ -20,6 +19,8 @@ export function adopt(owner: Element, id: string): void {
 
 /** The frame that has the focus, if one does. */
 export function focusedFrame(): { id?: string } {
+  // Keys follow with no guard of their own, and an action that was cut short may have left one up.
+  disarm();
   look();
   const active = focused();
   return { id: active ? ids.get(active) : undefined };
@@ -28,13 +29,15 @@ export function focusedFrame(): { id?: string } {
 /** The visible frames that lie in a target, and which of them a dialog covers. */
 export function framesAt({ target }: { target: Target | null }): { frames: string[]; shaded: string[] } {
   const sight = look();
-  const owners = target ? findAll(sight, { target, purpose: 'see', all: true }).best.map(found => found.element) : sight.visible('iframe,frame');
+  const owners = target ? findAll(sight, { target, purpose: 'see', all: true }).best.map(found => found.element) : sight.visible(frameOwners);
+  // A person who scrolled to a lazy frame would see what it holds.
+  for (const owner of owners) if (owner instanceof HTMLIFrameElement && owner.loading === 'lazy') owner.loading = 'eager';
   const idsOf = (list: Element[]) => list.flatMap(owner => ids.get(owner) ?? []);
   return { frames: idsOf(owners), shaded: idsOf(owners.filter(owner => isShaded(sight, owner))) };
 }
 
 function ownerOf(sight: Sight, id: string): HTMLElement {
-  const owner = sight.visible('iframe,frame').find(element => ids.get(element) === id);
+  const owner = sight.visible(frameOwners).find(element => ids.get(element) === id);
   if (!(owner instanceof HTMLElement)) throw new Blocked({ code: 'missing' });
   return owner;
 }
@@ -61,9 +64,7 @@ export async function through({ id, point, input }: { id: string; point: Point; 
   };
   if (hit() !== owner) owner.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   if (hit() !== owner) scrollBy({ top: translate(owner, point).y - innerHeight / 2, behavior: 'instant' });
-  const before = owner.getBoundingClientRect();
-  await nextFrame();
-  if (!isSame(before, owner.getBoundingClientRect()) || isAnimated(owner)) throw blocked('moving', sight, owner);
+  if (!(await keepsStill(owner))) throw blocked('moving', sight, owner);
   const top = hit();
   if (top !== owner) throw top ? blocked('covered', sight, owner, { by: describe(sight, obstruction(top, owner)) }) : blocked('offscreen', sight, owner);
   if (input) arm(input, () => false);

@@ -3,6 +3,7 @@ import { secretFields } from './act';
 import { blocked } from './aim';
 import { type Box, plain } from './box';
 import { radioGroup } from './choose';
+import { isShaded } from './cover';
 import { closest } from './dom';
 import { checkedState, shownValue, tiedNames, typedValue } from './fields';
 import { findAll, findOne } from './find';
@@ -13,9 +14,10 @@ import { type Run, type Sight, drawnText, writtenText } from './sight';
 import { pause } from './timing';
 
 interface Reading {
-  value: string | string[] | number | boolean;
+  value: string | boolean;
   /** The text as its author wrote it, where styling shows it otherwise. */
   written?: string;
+  shown?: string[];
 }
 
 function wording(runs: Run[]): Reading {
@@ -26,11 +28,20 @@ function wording(runs: Run[]): Reading {
 export const pageText = (): Reading => wording(look().runs);
 
 /** Whether the page shows nothing at all, and what it showed before the latest action. */
-export async function background(): Promise<{ blank: boolean; now: string; earlier: string }> {
+export async function background(): Promise<{ blank: boolean; refreshing: boolean; now: string; earlier: string }> {
   // On a busy machine the page's timers may be overdue; they go first.
   await pause(0);
   const earlier = drawnText(sightBeforeAction()?.runs ?? []), sight = look();
-  return { blank: !sight.runs.length && !sight.visible(`img,canvas,video,embed,object,${fields}`).length, now: drawnText(sight.runs), earlier };
+  const blank = !sight.runs.length && !sight.visible(`img,canvas,video,embed,object,${fields}`).length;
+  return { blank, refreshing: isRefreshDue(), now: drawnText(sight.runs), earlier };
+}
+
+/** Whether a meta element is about to send the page elsewhere. The browser says nothing of that until it happens. */
+function isRefreshDue(): boolean {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '';
+  const seconds = Number(/^\s*(\d+)[\d.]*\s*[;,]\s*\S/.exec(content)?.[1]);
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return seconds <= 3 && performance.now() < (load?.loadEventEnd ?? 0) + (seconds + 1) * 1000;
 }
 
 function about(query: Query, answer: (sight: Sight, found: ReturnType<typeof findOne>) => Reading): Reading {
@@ -65,23 +76,21 @@ export const checked = (query: Query): Reading => about(query, (sight, { element
   return { value: state };
 });
 
-export const visible = (query: Query): Reading => about(query, () => ({ value: true }));
+export const visible = (query: Query): Reading => about(query, (sight, { face }) => ({ value: true, shown: [sight.textOf(face)] }));
 
-export function texts(query: Query): Reading {
-  const sight = look();
-  return { value: findAll(sight, query).best.map(({ element, face, span }) => element.matches(textFields) ? typedValue(element) : sight.textOf(span ?? face)) };
-}
-
-/** How well this frame matches, so that the driver can choose among frames. */
-export function survey(query: Query): { count: number; rank: number[] } {
+/** What matches in this frame, and how well, so that the driver can choose among frames. */
+export function survey(query: Query): { texts: string[]; rank: number[] } {
   const sight = look(), { best, rank } = findAll(sight, query);
-  return { count: best.length, rank };
+  return { texts: best.map(({ element, face, span }) => element.matches(textFields) ? typedValue(element) : sight.textOf(span ?? face)), rank };
 }
 
 /** What can be named on the page, for a message about a target that is not there. */
-export function names(): { names: string[] } {
-  const sight = look(), controls = sight.visible(`${buttons},${fields}`).slice(0, 500).map(control => describe(sight, control).name);
-  return { names: [...new Set([...controls, ...sight.runs.map(run => run.text).filter(words => words.length < 60).slice(0, 2000)])] };
+export function names(): { names: string[]; pressable: string[] } {
+  const sight = look(), namesOf = (controls: Element[]) => controls.map(control => describe(sight, control).name).filter(Boolean);
+  const controls = namesOf(sight.visible(`${buttons},${fields}`).slice(0, 500));
+  const words = sight.runs.map(run => run.text).filter(run => run.length < 60).slice(0, 2000);
+  const pressable = sight.visible('button,[role=button],input[type=submit]').slice(0, 100).filter(button => !isShaded(sight, button));
+  return { names: [...new Set([...controls, ...words])], pressable: [...new Set(namesOf(pressable))] };
 }
 
 /** Each piece of text and each field with its place, so that the driver can paint over secrets in a screenshot. */

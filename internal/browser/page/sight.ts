@@ -1,6 +1,6 @@
 // One look at the page: every element and piece of text that a person can see, in reading order.
 import { type Box, height, nowhere, onOneLine, plain, showsIn, union, viewport } from './box';
-import { afterClipping, contentRegion, documentRegion } from './clip';
+import { afterClipping, contentRegion, documentRegion, onceDrawn } from './clip';
 import { isTransparent } from './dom';
 
 /** A piece of visible text. */
@@ -35,6 +35,8 @@ interface Regions {
 }
 
 const opaqueLeaves = new Set(['input', 'textarea', 'select', 'iframe', 'canvas', 'video', 'audio', 'object', 'noscript', 'progress', 'meter']);
+/** Parts of an SVG picture that are drawn only where something else refers to them. */
+const definitions = new Set(['defs', 'symbol', 'clipPath', 'mask', 'pattern', 'marker']);
 
 export class Sight {
   readonly runs: Run[] = [];
@@ -86,7 +88,8 @@ export class Sight {
     // Each side of a DOMRect, like each property of a style, is a call into the browser.
     const own = plain(element.getBoundingClientRect());
     const region = afterClipping(regionOf(element, position, outer), own, style, position === 'absolute' || position === 'fixed');
-    const flow = inline ? region : contentRegion(region, element, own, style);
+    const skipping = inline ? 'visible' : style.contentVisibility;
+    const flow = inline ? region : contentRegion(skipping === 'auto' ? onceDrawn(region, own) : region, element, own, style);
     // Absolutely placed content escapes the clipping of ancestors that are not its containing block.
     const escapes = flow !== outer.absolute && position === 'static' && region === outer.flow && style.transform === 'none';
     const inner = { flow, absolute: escapes ? outer.absolute : flow };
@@ -95,7 +98,7 @@ export class Sight {
     const tag = element.localName;
     this.cross(tag, display, inline);
     if (shown && opaqueLeaves.has(tag)) this.addControlText(element, own, style);
-    const closed = opaqueLeaves.has(tag) || (!inline && style.contentVisibility === 'hidden');
+    const closed = opaqueLeaves.has(tag) || definitions.has(tag) || skipping === 'hidden';
     const content = closed ? undefined : this.visitContent(element, style, inner, painted);
     this.cross(tag, display, inline);
 
@@ -180,8 +183,10 @@ export const writtenText = (runs: Run[]): string => runs.map((run, i) => (i ? ru
 export const covers = (span: Span, inner: Span): boolean => span.from <= inner.from && inner.from <= span.to;
 
 function regionOf(element: Element, position: string, outer: Regions): Box {
+  if (position !== 'absolute' && position !== 'fixed') return outer.flow;
+  // Nothing clips the browser's top layer.
+  if (element.matches(':popover-open,:modal')) return position === 'fixed' ? viewport() : documentRegion();
   if (position === 'absolute') return outer.absolute;
-  if (position !== 'fixed') return outer.flow;
   // Inside a transformed ancestor, which is then its offset parent, a fixed element scrolls with the page.
   return element instanceof HTMLElement && element.offsetParent ? outer.absolute : viewport();
 }
