@@ -16,6 +16,8 @@ import (
 // Browser is one browser process, which many sessions share.
 type Browser struct {
 	process *chromium.Process
+	// release gives up the claim on the process's folder.
+	release func()
 
 	mu       sync.Mutex
 	sessions map[cdp.BrowserContextID]*Session
@@ -31,7 +33,7 @@ func Launch(ctx context.Context, executable string, headed bool) (*Browser, erro
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{process: process, sessions: map[cdp.BrowserContextID]*Session{}}
+	b := &Browser{process: process, release: claimFolder(process.Folder), sessions: map[cdp.BrowserContextID]*Session{}}
 	process.Root().Listen(b.route)
 	// A new tab waits until it is set up, so that its first request already meets the origin rule.
 	chromium.Send(process.Root(), target.SetAutoAttach, autoAttach("page"))
@@ -60,7 +62,10 @@ func (b *Browser) Alive() bool {
 }
 
 // Close ends the browser and all its sessions.
-func (b *Browser) Close() error { return b.process.Close() }
+func (b *Browser) Close() error {
+	defer b.release()
+	return b.process.Close()
+}
 
 // route hands the browser's own events to the sessions that they concern.
 func (b *Browser) route(event chromium.Event) {

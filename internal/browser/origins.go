@@ -66,9 +66,15 @@ func (s *Session) interceptCertificateErrors(channel chromium.Channel) {
 		chromium.Send(channel, enableSecurity, cdp.Empty{})
 		chromium.Send(channel, overrideCertificateErrors, map[string]bool{"override": true})
 	}
+	if proxy := s.options.Proxy; proxy != nil && proxy.User != nil {
+		chromium.Send(channel, fetch.Enable, fetch.EnableParams{
+			Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}, HandleAuthRequests: new(true),
+		})
+	}
 }
 
 func (s *Session) followCertificates(channel chromium.Channel, event chromium.Event) {
+	chromium.On(event, fetch.AuthRequired, func(e *fetch.EventAuthRequired) { s.answerChallenge(channel, e) })
 	chromium.On(event, certificateError, func(e *certificateEvent) {
 		go func() {
 			ctx, cancel := context.WithTimeout(context.Background(), s.options.LoadLimit)
@@ -80,4 +86,15 @@ func (s *Session) followCertificates(channel chromium.Channel, event chromium.Ev
 			chromium.Send(channel, handleCertificateError, map[string]any{"eventId": e.ID, "action": action})
 		}()
 	})
+}
+
+// answerChallenge gives the proxy its password, which the browser then remembers. A site that asks gets none.
+func (s *Session) answerChallenge(channel chromium.Channel, e *fetch.EventAuthRequired) {
+	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	if proxy := s.options.Proxy; proxy != nil && e.AuthChallenge.Source == "Proxy" && e.RequestID != s.challenged {
+		s.challenged = e.RequestID
+		answer.Response, answer.Username = "ProvideCredentials", proxy.User.Username()
+		answer.Password, _ = proxy.User.Password()
+	}
+	chromium.Send(channel, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer})
 }

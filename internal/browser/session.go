@@ -11,6 +11,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -29,7 +30,7 @@ type Options struct {
 	Viewport testcase.Viewport
 	Locale   string
 	Timezone string
-	Proxy    string
+	Proxy    *url.URL // nil for none
 	// Trust decides on a certificate that the browser itself does not trust. Nil refuses it.
 	Trust func(context.Context, *url.URL) error
 	// LoadLimit is how long a page may take to load. That time is outside every step's own.
@@ -68,6 +69,8 @@ type Session struct {
 	answers   []dialogAnswer
 	notes     []lang.Text
 
+	// challenged is the last request that gave the proxy its password. If it is asked again, the password is wrong.
+	challenged fetch.RequestID
 	// refusal is a navigation that the origin rule stopped. It fails the step in hand, or the next.
 	refusal error
 	// crash fails every step from then on.
@@ -92,9 +95,9 @@ func (b *Browser) NewSession(ctx context.Context, options Options) (*Session, er
 	ctx, cancel := context.WithTimeout(ctx, options.LoadLimit+unresponsive)
 	defer cancel()
 	root := b.process.Root()
-	params := target.CreateBrowserContextParams{ProxyServer: options.Proxy}
-	if options.Proxy != "" {
-		params.ProxyBypassList = "<-loopback>"
+	var params target.CreateBrowserContextParams
+	if proxy := options.Proxy; proxy != nil {
+		params.ProxyServer, params.ProxyBypassList = proxy.Scheme+"://"+proxy.Host, "<-loopback>"
 	}
 	created, err := chromium.Call(ctx, root, target.CreateBrowserContext, params)
 	if err != nil {
@@ -163,14 +166,15 @@ func (s *Session) Close() {
 	})
 }
 
-// Recover lets steps go on after a crash, in a new tab with the same cookies.
-func (s *Session) Recover() {
+// Recover lets steps go on after a crash, in a new tab with the same cookies. It reports false if the whole browser has gone.
+func (s *Session) Recover() bool {
 	s.update(func() {
 		for s.crash != nil && len(s.tabs) > 0 {
 			s.closeTab(s.tabs[0])
 		}
 		s.crash, s.refusal = nil, nil
 	})
+	return s.browser.Alive()
 }
 
 // TakeNotes returns what has happened beside the steps since it was last called: dialogs, tabs and downloads.

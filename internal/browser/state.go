@@ -35,6 +35,8 @@ var sameSites = map[http.SameSite]network.CookieSameSite{
 
 // Cookies returns all the session's cookies.
 func (s *Session) Cookies(ctx context.Context) ([]Cookie, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.options.LoadLimit+unresponsive)
+	defer cancel()
 	stored, err := chromium.Call(ctx, s.browser.process.Root(), storage.GetCookies, storage.GetCookiesParams{BrowserContextID: s.id})
 	cookies := make([]Cookie, len(stored.Cookies))
 	for i, c := range stored.Cookies {

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"sentinel/internal/failure"
+	"sentinel/internal/guard"
 	"sentinel/internal/settings"
 )
 
@@ -48,10 +50,16 @@ func Main(args []string) int {
 }
 
 func complain(err error) {
-	fmt.Fprintln(os.Stderr, err)
+	text := err.Error()
 	if problem, ok := errors.AsType[*failure.Failure](err); ok && !problem.Hint.IsZero() {
-		fmt.Fprintln(os.Stderr, "try:", problem.Hint.EN)
+		text += "\ntry: " + problem.Hint.EN
 	}
+	fmt.Fprintln(os.Stderr, showable(text))
+}
+
+// showable is for text that has not been through the record, and may quote a file, a server or a secret.
+func showable(text string) string {
+	return strings.Join(guard.InertLines(newMasker().Text(text)), "\n")
 }
 
 func version() string {

@@ -60,14 +60,14 @@ func (d *doctor) advise(what, finding, remedy string) {
 func (d *doctor) fault(what string, err error, remedy string) {
 	d.faults++
 	problem := failure.From(err)
-	fmt.Printf("FAIL  %-9s %s\n", what, problem.Summary.EN)
+	fmt.Printf("FAIL  %-9s %s\n", what, showable(problem.Summary.EN))
 	for _, detail := range problem.Details {
-		fmt.Printf("      %-9s %s\n", detail.Label.EN, detail.Text.EN)
+		fmt.Printf("      %-9s %s\n", detail.Label.EN, showable(detail.Text.EN))
 	}
 	if remedy == "" {
 		remedy = problem.Hint.EN
 	}
-	fmt.Printf("      %-9s %s\n", "try", remedy)
+	fmt.Printf("      %-9s %s\n", "try", showable(remedy))
 }
 
 func (d *doctor) examineBrowser(ctx context.Context, s engine.Settings) {

@@ -13,7 +13,10 @@ func onInterrupt(stopping func()) (stop, abort context.Context, release func()) 
 	abort, cancelAbort := context.WithCancel(context.Background())
 	stop, cancelStop := context.WithCancel(abort)
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // nohup asks for the run to outlive its terminal
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	// A reader that goes away, as `| head` does, must not end the run before its cleanup.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {

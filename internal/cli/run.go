@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,8 +30,9 @@ const secretPrefix = "SENTINEL_SECRET_"
 // runOptions are the flags of a run that are not settings.
 type runOptions struct {
 	selection
-	out     string
-	verbose bool
+	out         string
+	verbose     bool
+	flowFolders []string
 }
 
 func (o *runOptions) addFlags(command *cobra.Command) {
@@ -39,6 +41,7 @@ func (o *runOptions) addFlags(command *cobra.Command) {
 	flags.StringSliceVar(&o.tags, "tag", nil, "run only cases with this tag or priority; may be repeated")
 	flags.StringArrayVar(&o.names, "case", nil, "run only the case with this name, or that covers this criterion; may be repeated")
 	flags.IntVar(&o.row, "row", 0, "run only this data row, counted from 1")
+	flags.StringArrayVar(&o.flowFolders, "flows", nil, "another folder to look for flows in; may be repeated")
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list every step")
 }
 
@@ -70,12 +73,19 @@ func run(resolved *settings.Resolved, options runOptions) error {
 	if len(resolved.Paths) == 0 {
 		return errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
 	}
+	resolved.Load.FlowFolders = options.flowFolders
 	cases, err := load.Cases(resolved.Paths, resolved.Load)
 	if err != nil {
 		return err
 	}
 	if len(cases) == 0 {
 		return fmt.Errorf("no case was found in %s\ncase files are named *.case.yaml, and a requirement document must be named outright", strings.Join(resolved.Paths, ", "))
+	}
+	// Beside a name that matches, a misspelt one would leave its case out of a run that passes.
+	for _, name := range options.names {
+		if !slices.ContainsFunc(cases, func(c *testcase.Case) bool { return isCalled(c, name) }) {
+			return fmt.Errorf("--case: no case is called %q or covers it", name)
+		}
 	}
 	if cases = options.apply(cases); len(cases) == 0 {
 		return errors.New("no case is left by --tag, --case and --row")
@@ -91,6 +101,7 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 		Format: record.Format, RunID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Version: version(), CreatedAt: now,
 		Seed: resolved.Engine.Seed, Settings: resolved.Recorded(), Cases: program.Planned,
 	}
+	plan.Settings.RerunFlags = append(plan.Settings.RerunFlags, flowFlags(cases, slices.Concat(resolved.Paths, options.flowFolders))...)
 	folder := cmp.Or(options.out, filepath.Join(".sentinel", "runs", plan.RunID))
 
 	if term.IsTerminal(int(os.Stdin.Fd())) && os.Getenv("CI") == "" && engine.AsksPerson(cases) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,4 +34,29 @@ func isCalled(c *testcase.Case, name string) bool {
 		return strings.HasPrefix(c.Name, first) && strings.HasSuffix(c.Name[len(first):], pieces[len(pieces)-1])
 	}
 	return c.Name == name || slices.Contains(c.Covers, name)
+}
+
+// flowFlags keeps the flows that were found under a named folder within reach of a rerun command, which names only the case's file.
+func flowFlags(cases []*testcase.Case, named []string) (flags []string) {
+	var distant []string
+	for _, c := range cases {
+		for _, step := range slices.Concat([]testcase.Step{{Flow: c.Login}}, c.Setup, c.Steps, c.Cleanup) {
+			if step.Flow != nil && !liesIn(filepath.Dir(c.File), step.Flow.File) {
+				distant = append(distant, step.Flow.File)
+			}
+		}
+	}
+	for _, folder := range named {
+		if slices.ContainsFunc(distant, func(file string) bool { return liesIn(folder, file) }) {
+			flags = append(flags, "--flows", folder)
+		}
+	}
+	return flags
+}
+
+func liesIn(folder, file string) bool {
+	folder, _ = filepath.Abs(folder) // the working folder is known by now
+	file, _ = filepath.Abs(file)
+	rest, err := filepath.Rel(folder, file)
+	return err == nil && filepath.IsLocal(rest)
 }

@@ -112,10 +112,7 @@ func (e *Engine) startBrowser(ctx context.Context) (*browser.Browser, error) {
 		return e.browser, e.browserErr
 	}
 	if dead := e.browser; dead != nil {
-		e.browser = nil
-		if err := dead.Close(); err != nil {
-			return nil, err
-		}
+		_ = dead.Close() // a folder that stays behind is swept up by the next browser
 	}
 	started, err := browser.Launch(ctx, e.settings.Browser, e.settings.Headed)
 	if ctx.Err() == nil {

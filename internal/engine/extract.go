@@ -7,9 +7,7 @@ import (
 	"sentinel/internal/failure"
 	"sentinel/internal/guard"
 	"sentinel/internal/match"
-	"sentinel/internal/template"
 	"sentinel/internal/testcase"
-	"sentinel/internal/tree"
 )
 
 func (in *Instance) extractFromResponse(s *step, a *testcase.Extract) error {
@@ -34,7 +32,7 @@ func (in *Instance) extractFromResponse(s *step, a *testcase.Extract) error {
 }
 
 func (in *Instance) extractFromPage(s *step, page *browser.Session, a *testcase.Extract) error {
-	question := browser.Question{Subject: browser.Content, Target: a.Target, Idle: true}
+	question := browser.Question{Subject: browser.Content, Target: a.Target, Idle: !s.rehearsal}
 	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
 		text := match.Fold(match.AsText(reading.Value))
 		if reading.Missing || text == "" {
@@ -53,7 +51,8 @@ func (in *Instance) keepPart(s *step, a *testcase.Extract, value any) *failure.F
 		}
 		groups := pattern.FindStringSubmatch(match.AsText(value))
 		if groups == nil {
-			if a.Sensitive || in.signingIn {
+			if a.Sensitive || in.signingIn || guard.Sensitive(a.Name) {
+				in.hide(value, false)
 				value = guard.Mask
 			}
 			return failure.New(failure.Data, "not-extracted", "the pattern %s does not match %s", "模式 %s 与 %s 不匹配", a.Pattern, match.Show(value))
@@ -65,37 +64,13 @@ func (in *Instance) keepPart(s *step, a *testcase.Extract, value any) *failure.F
 }
 
 func (in *Instance) keep(s *step, name string, value any, sensitive bool) {
-	s.scope.Set(name, value)
-	if in.signingIn {
-		in.user.variables[name] = value
+	if !s.rehearsal {
+		s.scope.Set(name, value)
+		if in.signingIn || in.isPersonal(name) {
+			in.user.variables[name] = value
+		}
 	}
-	hide := in.engine.host.Masker.Learn
-	if sensitive {
-		hide = in.engine.host.Masker.Add
-	} else if !in.signingIn && !guard.Sensitive(name) {
-		return
-	}
-	tree.FromValue(value).Walk(func(node *tree.Node) {
-		if node.Kind == tree.String || node.Kind == tree.Number {
-			hide(node.Text)
-		}
-	})
-}
-
-// maskWhatWouldBeExtracted is for steps that end early: the last response is about to be written, and must not
-// show what an extraction that was never reached would have marked.
-func (in *Instance) maskWhatWouldBeExtracted(rest []Turn) {
-	for _, turn := range rest {
-		if turn.Step.Type == "API_REQUEST" || turn.Depth >= len(in.scopes) {
-			return
-		}
-		if turn.Step.Type != "EXTRACT_VARIABLE" || turn.Step.UsesPage() || (!marksSecret(turn.Step) && !in.signingIn) {
-			continue
-		}
-		// The values go into a scope of their own: the step did not run, so cleanup must not see them.
-		s := &step{scope: template.NewScope(template.Sources{})}
-		if args, err := turn.Step.Bind(in.scopes[turn.Depth]); err == nil {
-			_ = in.extractFromResponse(s, args.(*testcase.Extract)) // what is not there cannot leak
-		}
+	if sensitive || in.signingIn || guard.Sensitive(name) {
+		in.hide(value, sensitive)
 	}
 }

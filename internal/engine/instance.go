@@ -31,9 +31,13 @@ type Instance struct {
 	response *httpcall.Response
 	// statusExpected says that an assertion has accepted the response's status, which is then no sign of a lost sign-in.
 	statusExpected bool
+	// redirectedFrom is the route that was asked for, if the response came after a redirect.
+	redirectedFrom string
 	// sighted is the text that assertions have found on the page since the last action.
 	sighted []string
 	stopped bool
+	// ahead holds the planned steps after the one in hand.
+	ahead []Turn
 }
 
 // step is a turn that is being taken, and what it leaves for the record.
@@ -48,6 +52,8 @@ type step struct {
 	attachments []record.Attachment
 	// blocked says that the step's error waits on something other than the product.
 	blocked bool
+	// rehearsal says that an extraction is only to find what must be masked, and sets no variable.
+	rehearsal bool
 }
 
 // Open begins an instance, with empty cookies and storage. Its number is its place in the plan.
@@ -56,7 +62,7 @@ func (e *Engine) Open(number, attempt int, c *testcase.Case, row testcase.Row) *
 	seed := fnv.New64a()
 	_, _ = fmt.Fprintln(seed, e.settings.Seed, c.File, c.Name, c.Line, row.Number, attempt) // a hash takes any write
 	in := &Instance{
-		engine: e, c: c, environment: e.environmentOf(c), user: &user{},
+		engine: e, c: c, environment: e.environmentOf(c), user: newUser(),
 		journal: journal{sink: e.host.Sink, instance: number, attempt: attempt},
 		scopes: []*template.Scope{template.NewScope(template.Sources{
 			Row: row.Cells, Overrides: e.settings.Vars, Vars: c.Vars, Secret: e.host.Secret, Derived: e.host.Masker.Add, Seed: seed.Sum64(), Now: time.Now,
@@ -75,6 +81,9 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 		event.Unplanned = new(turn.planned())
 	}
 	if acts(turn.Step) {
+		if in.holdsPageText() {
+			in.learnCookies(ctx, in.user)
+		}
 		in.add(event)
 		in.flush()
 	}
@@ -87,6 +96,9 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	}
 	event.Kind, event.DurationMS, event.Check = record.StepFinished, time.Since(began).Milliseconds(), s.check
 	event.Outcome, event.Failure = in.outcomeOf(s, err)
+	if err != nil {
+		in.hideWhatIsAboutToShow(s)
+	}
 
 	if session := in.user.session; session != nil {
 		for _, note := range session.TakeNotes() {
@@ -141,6 +153,7 @@ func (in *Instance) Close(closing record.Event) error {
 	var logs record.Attachment
 	for _, u := range in.users {
 		if u.session != nil {
+			in.learnCookies(context.Background(), u)
 			logs.Console, logs.Network = append(logs.Console, u.session.Console()...), append(logs.Network, u.session.Network()...)
 			u.session.Close()
 		}

@@ -49,6 +49,11 @@ func (j *journal) holdUntilSecretsAreKnown(turns []Turn) (release func()) {
 	return func() {}
 }
 
+// holdsPageText reports whether an event that is yet to be written quotes a page.
+func (j *journal) holdsPageText() bool {
+	return slices.ContainsFunc(j.history[j.written:], func(event record.Event) bool { return event.Page != "" && event.Check != nil })
+}
+
 func (j *journal) taken(turn Turn) {
 	if turn.Number == j.awaited {
 		j.awaited = 0

@@ -23,7 +23,7 @@ func acts(step testcase.Step) bool {
 
 // perform expands a step's templates and carries it out.
 func (in *Instance) perform(s *step) error {
-	if s.Step.Type == "API_REQUEST" || s.Step.Type == "PROBE_API" {
+	if sendsRequest(s.Step) {
 		// If this request fails, a later assertion must not take the one before for it.
 		in.response, in.statusExpected = nil, false
 	}
@@ -49,6 +49,7 @@ func (in *Instance) perform(s *step) error {
 	case *testcase.AsUser:
 		return in.become(s, a.Name)
 	case *testcase.Checkpoint:
+		in.hideWhatIsAboutToShow(s)
 		in.screenshot(s)
 		return nil
 	case *testcase.RequestHuman:
@@ -58,6 +59,7 @@ func (in *Instance) perform(s *step) error {
 		return failure.New(failure.Policy, "manual", "a person must check this: %s", "需要人工检查：%s", a.Message).
 			Try("to automate it, reword it until `sentinel explain` shows steps", "如需自动执行，请改写到 `sentinel explain` 能给出步骤为止")
 	case *testcase.Finish:
+		in.hideWhatIsAboutToShow(s)
 		return nil
 	}
 	return in.assertResponse(s, args)

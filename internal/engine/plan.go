@@ -67,10 +67,11 @@ func loginsOf(c *testcase.Case, turns []Turn) (flows []*testcase.Flow) {
 // everyStep yields all that a case may do, signing in included.
 func everyStep(c *testcase.Case, turns []Turn) iter.Seq[testcase.Step] {
 	return func(yield func(testcase.Step) bool) {
+		all := turns
 		for _, flow := range loginsOf(c, turns) {
-			turns = slices.Concat(turns, loginTurns(flow))
+			all = slices.Concat(all, loginTurns(flow))
 		}
-		for _, turn := range turns {
+		for _, turn := range all {
 			if !yield(turn.Step) {
 				return
 			}

@@ -19,7 +19,15 @@ type reachKey struct {
 // precheck finds out whether a case has what it needs: its secrets, its base URLs and a browser.
 func (e *Engine) precheck(ctx context.Context, j job) error {
 	environment := e.environmentOf(j.c)
-	for _, name := range secretsOf(j.c, environment) {
+	var usesPage bool
+	var needed testcase.Overrides // default headers, and so their secrets, are for API requests alone
+	for step := range everyStep(j.c, j.turns) {
+		usesPage = usesPage || step.UsesPage()
+		if sendsRequest(step) {
+			needed.Headers = environment.Headers
+		}
+	}
+	for _, name := range secretsOf(j.c, needed) {
 		if _, found := e.host.Secret(name); !found {
 			return failure.New(failure.Data, "secret", "the secret %s is not set", "没有设置密钥 %s", name).
 				Try("set the environment variable SENTINEL_SECRET_%s", "请设置环境变量 SENTINEL_SECRET_%s", name)
@@ -29,9 +37,7 @@ func (e *Engine) precheck(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	var usesPage bool
 	for step := range everyStep(j.c, j.turns) {
-		usesPage = usesPage || step.UsesPage()
 		if err := e.checkBase(ctx, client, step); err != nil {
 			return err
 		}
@@ -45,17 +51,15 @@ func (e *Engine) precheck(ctx context.Context, j job) error {
 // checkBase makes sure, once a run, that the base URL of a step's path takes connections.
 func (e *Engine) checkBase(ctx context.Context, client *httpcall.Client, step testcase.Step) error {
 	written := step.Args.Get("url")
-	if written == nil || strings.Contains(written.Text, "://") {
+	// A template at the start may turn out to be a whole address.
+	if written == nil || strings.Contains(written.Text, "://") || strings.HasPrefix(written.Text, "{{") {
 		return nil
 	}
 	base, flag := e.settings.APIURL, "--api-url"
 	if step.UsesPage() {
 		base, flag = e.settings.WebURL, "--web-url"
 	}
-	switch {
-	case base == nil && strings.Contains(written.Text, "{{"):
-		return nil
-	case base == nil:
+	if base == nil {
 		return failure.New(failure.Data, "no-base-url", "the case uses a path, and no base URL is set", "用例使用了路径，但没有设置基础地址").
 			Try("give %s, or set it in sentinel.yaml", "请指定 %s，或在 sentinel.yaml 中设置", flag)
 	}

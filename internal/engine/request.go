@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"sentinel/internal/failure"
@@ -12,7 +14,9 @@ import (
 	"sentinel/internal/jsonquery"
 	"sentinel/internal/lang"
 	"sentinel/internal/record"
+	"sentinel/internal/template"
 	"sentinel/internal/testcase"
+	"sentinel/internal/tree"
 )
 
 // request sends a request, and with until sends it again while the assertions do not hold and there is time.
@@ -63,15 +67,8 @@ func (in *Instance) send(ctx context.Context, s *step, request *testcase.Request
 		return err
 	}
 	call := httpcall.Call{Request: request, Base: in.engine.settings.APIURL}
-	for _, header := range in.environment.Headers {
-		value, err := in.scopes[0].Text(header.Value)
-		if err != nil && in.signingIn {
-			continue // it may hold what this very sign-in is about to extract
-		}
-		if err != nil {
-			return err
-		}
-		call.Defaults = append(call.Defaults, testcase.Pair{Key: header.Key, Value: value})
+	if call.Defaults, err = in.defaultHeaders(); err != nil {
+		return err
 	}
 	jar, err := in.user.openJar(ctx)
 	if err != nil {
@@ -83,11 +80,36 @@ func (in *Instance) send(ctx context.Context, s *step, request *testcase.Request
 		s.attachments = []record.Attachment{{Exchanges: exchanges}}
 	}
 	in.response, in.statusExpected = response, false
+	if in.redirectedFrom = ""; len(exchanges) > 1 {
+		in.redirectedFrom = cmp.Or(routeOf(exchanges[0].URL), "/")
+	}
 	learn(in.engine.host.Masker, request, exchanges, response)
 	if keepErr := in.user.keepCookies(s.ctx, jar); err == nil {
 		err = keepErr
 	}
 	return err
+}
+
+// defaultHeaders leaves out those that would have the current user act with another's token.
+func (in *Instance) defaultHeaders() (headers []testcase.Pair, _ error) {
+	for _, header := range in.environment.Headers {
+		if slices.ContainsFunc(template.Names(tree.NewString(header.Value)), in.belongsToAnother) {
+			continue
+		}
+		value, err := in.scopes[0].Text(header.Value)
+		if err != nil && in.signingIn {
+			continue // it may hold what this very sign-in is about to extract
+		}
+		if err != nil {
+			return nil, err
+		}
+		headers = append(headers, testcase.Pair{Key: header.Key, Value: value})
+	}
+	return headers, nil
+}
+
+func sendsRequest(step testcase.Step) bool {
+	return step.Type == "API_REQUEST" || step.Type == "PROBE_API"
 }
 
 // learn tells the masker the credentials that a call carried, so that they are masked wherever else they turn up.

@@ -120,7 +120,7 @@ func (in *Instance) deservesRetry(planned *record.Case) bool {
 // runCase takes a case's steps in order. Its error says why none of them could run.
 func (in *Instance) runCase(stop, abort context.Context, turns []Turn) error {
 	if in.c.Login != nil {
-		if err := in.signIn(stop, in.user, in.c.Login); err != nil {
+		if err := in.signIn(stop, in.user, in.c.Login, in.scopes[0]); err != nil {
 			in.stopped = stop.Err() != nil
 			return err
 		}
@@ -138,10 +138,9 @@ func (in *Instance) runCase(stop, abort context.Context, turns []Turn) error {
 func (in *Instance) takeInOrder(ctx context.Context, turns []Turn) bool {
 	defer in.holdUntilSecretsAreKnown(turns)()
 	for i, turn := range turns {
-		outcome := in.Do(ctx, turn)
-		if outcome != record.StepPassed {
-			in.stopped = outcome == record.StepCancelled
-			in.maskWhatWouldBeExtracted(turns[i+1:])
+		in.ahead = turns[i+1:]
+		if outcome := in.Do(ctx, turn); outcome != record.StepPassed {
+			in.stopped = in.stopped || outcome == record.StepCancelled
 			return false
 		}
 		if turn.Step.Type == "FINISH_OBJECTIVE" {
@@ -160,12 +159,11 @@ func (in *Instance) cleanUp(abort context.Context, turns []Turn) {
 	defer cancel()
 	defer in.holdUntilSecretsAreKnown(turns)()
 	for _, u := range in.users {
-		if u.session != nil {
-			u.session.Recover()
-		}
+		u.recover()
 	}
 	for i := 0; i < len(turns) && ctx.Err() == nil; i++ {
 		turn := turns[i]
+		in.ahead = turns[i+1:]
 		outcome := in.Do(ctx, turn)
 		if outcome == record.StepPassed && turn.Step.Type == "FINISH_OBJECTIVE" {
 			return

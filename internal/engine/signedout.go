@@ -13,6 +13,7 @@ import (
 	"sentinel/internal/lang"
 	"sentinel/internal/record"
 	"sentinel/internal/template"
+	"sentinel/internal/testcase"
 	"sentinel/internal/tree"
 )
 
@@ -26,26 +27,44 @@ func (in *Instance) performSignedIn(s *step) error {
 	}
 	changes := mayChangeSession(s)
 	delivered := changes && s.Step.UsesPage() && (err == nil || failure.From(err).Class != failure.Locator)
-	if delivered || !in.hasExpired(s, err) {
-		if changes {
-			u.reused = nil
-		}
-		return err
+	if !delivered && in.hasExpired(s, err) {
+		return in.renew(s)
 	}
+	if changes {
+		u.reused = nil
+	} else if err == nil && u.worthRepeating(s.Step) {
+		u.looked = append(u.looked, step{Turn: s.Turn, limit: s.limit, scope: s.scope})
+	}
+	return err
+}
+
+// worthRepeating is true of a step whose result depends on this user's sign-in.
+func (u *user) worthRepeating(taken testcase.Step) bool {
+	if taken.UsesPage() || sendsRequest(taken) || taken.Type == "UI_WAIT" {
+		return true
+	}
+	ownResponse := slices.ContainsFunc(u.looked, func(earlier step) bool { return sendsRequest(earlier.Step) })
+	return ownResponse && (taken.Asserts() || taken.Type == "EXTRACT_VARIABLE")
+}
+
+// renew signs in again and repeats all that the user has looked at. What held for someone who was signed out
+// must hold for someone signed in, and if one of those very steps ended the session, it will again.
+func (in *Instance) renew(s *step) error {
+	u, looked := in.user, in.user.looked
 	in.add(record.Event{Kind: record.Noted, Step: s.Number, Note: lang.Text{EN: "the sign-in had expired, and was made again", ZH: "登录状态已过期，已重新登录"}})
-	hadPage := u.session != nil
-	if err := in.signIn(s.ctx, u, u.flow); err != nil {
+	s.check, s.attachments = nil, nil
+	if err := in.signInAs(s.ctx, u, u.signInKey, u.scope); err != nil {
 		s.blocked = true
 		return err
 	}
-	u.reused, s.check, s.attachments = nil, nil, nil
-	if hadPage && u.opened != nil && s.Step.Type != "UI_GOTO" {
-		page, err := in.pageOf(s.ctx, u)
-		if err == nil {
-			err = page.Goto(s.ctx, s.limit, u.opened)
-		}
-		if err != nil {
-			return err
+	u.reused = nil
+	for _, earlier := range looked {
+		earlier.ctx = s.ctx
+		if err := in.perform(&earlier); err != nil {
+			s.attachments = earlier.attachments
+			problem := *failure.From(err)
+			problem.Summary = lang.Textf("after a new sign-in, step %d no longer passes: %s", "重新登录后，第 %d 步不再通过：%s", earlier.Number, problem.Summary)
+			return &problem
 		}
 	}
 	return in.perform(s)
@@ -72,15 +91,25 @@ func (in *Instance) hasExpired(s *step, err error) bool {
 		where := u.session.Where()
 		return where.Status == http.StatusUnauthorized || (err != nil && where.Unauthorized) || u.sentToSignIn(where.URL)
 	}
-	if (s.Step.Type != "API_REQUEST" && s.Step.Type != "PROBE_API") || in.response == nil || bringsOwnCredentials(s, u) {
+	if !sendsRequest(s.Step) || in.response == nil || bringsOwnCredentials(s, u) {
 		return false
 	}
-	redirected := len(s.attachments) > 0 && len(s.attachments[0].Exchanges) > 1
-	return in.response.Status == http.StatusUnauthorized || (redirected && !mayChangeSession(s) && routeOf(in.response.URL.String()) == u.signInPage)
+	if mayChangeSession(s) {
+		// A write that was answered with a redirect may have happened, and so is never sent again.
+		return in.response.Status == http.StatusUnauthorized && in.redirectedFrom == ""
+	}
+	return in.response.Status == http.StatusUnauthorized || in.redirectedToSignIn()
+}
+
+func (in *Instance) redirectedToSignIn() bool {
+	return in.redirectedFrom != "" && !in.user.isSignIn(in.redirectedFrom) && in.user.isSignIn(routeOf(in.response.URL.String()))
 }
 
 // bringsOwnCredentials reports whether a request's refusal is about something other than the sign-in.
 func bringsOwnCredentials(s *step, u *user) bool {
+	if signInRoute().MatchString(routeOf(s.Step.Args.Get("url").Text)) {
+		return true
+	}
 	for _, name := range template.Names(s.Step.Args) {
 		if _, fromSignIn := u.variables[name]; fromSignIn {
 			return false
@@ -98,8 +127,14 @@ var (
 // sentToSignIn reports whether the user is on the sign-in page without having opened it.
 func (u *user) sentToSignIn(address string) bool {
 	route := routeOf(address)
-	isSignIn := route == u.signInPage || (u.signInPage == "" && signInRoute().MatchString(route))
-	return route != "" && isSignIn && u.opened != nil && routeOf(u.opened.String()) != route
+	return u.isSignIn(route) && u.opened != nil && routeOf(u.opened.String()) != route
+}
+
+func (u *user) isSignIn(route string) bool {
+	if u.signInPage != "" {
+		return route == u.signInPage
+	}
+	return signInRoute().MatchString(route)
 }
 
 // routeOf is an address's path, with the route after #/ if it has one.
@@ -124,6 +159,8 @@ func (in *Instance) blameSignIn(s *step, problem *failure.Failure) *failure.Fail
 	case !s.Step.UsesPage():
 		if in.response != nil && !in.statusExpected && isRefusal(in.response.Status) {
 			cause = lang.Textf("the request was refused with %d", "请求被拒绝（%d）", in.response.Status)
+		} else if in.response != nil && in.redirectedToSignIn() {
+			cause = lang.Text{EN: "the request was redirected to the sign-in page", ZH: "请求被转到了登录页"}
 		}
 	case u.session != nil:
 		where := u.session.Where()

@@ -2,8 +2,8 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +12,6 @@ import (
 	"sentinel/internal/browser"
 	"sentinel/internal/failure"
 	"sentinel/internal/guard"
-	"sentinel/internal/jsonquery"
 	"sentinel/internal/record"
 	"sentinel/internal/template"
 	"sentinel/internal/testcase"
@@ -39,8 +38,12 @@ type signedIn struct {
 }
 
 // signIn gives a user the state that a flow leaves behind, running the flow only if no such state is still good.
-func (in *Instance) signIn(ctx context.Context, u *user, flow *testcase.Flow) error {
-	e, key := in.engine, signInKey{flow, in.inputsOf(flow)}
+func (in *Instance) signIn(ctx context.Context, u *user, flow *testcase.Flow, scope *template.Scope) error {
+	return in.signInAs(ctx, u, signInKey{flow, in.inputsOf(flow, scope)}, scope)
+}
+
+func (in *Instance) signInAs(ctx context.Context, u *user, key signInKey, scope *template.Scope) error {
+	e, flow := in.engine, key.flow
 	e.mu.Lock()
 	if e.signIns[key] == nil {
 		e.signIns[key] = &signIn{}
@@ -57,7 +60,7 @@ func (in *Instance) signIn(ctx context.Context, u *user, flow *testcase.Flow) er
 	fresh := state == nil || state == u.reused || (!state.expires.IsZero() && time.Now().After(state.expires))
 	if fresh {
 		var err error
-		if state, err = in.runLogin(ctx, flow); err != nil {
+		if state, err = in.runLogin(ctx, flow, scope); err != nil {
 			if ctx.Err() == nil {
 				shared.failed = err
 			}
@@ -68,7 +71,8 @@ func (in *Instance) signIn(ctx context.Context, u *user, flow *testcase.Flow) er
 	if u.session != nil {
 		u.session.Close()
 	}
-	*u = user{credentials: state.credentials, flow: flow, opened: u.opened}
+	*u = user{credentials: state.credentials, signInKey: key, scope: scope, opened: u.opened}
+	u.variables = maps.Clone(u.variables)
 	if !fresh {
 		u.reused = state
 	}
@@ -76,36 +80,39 @@ func (in *Instance) signIn(ctx context.Context, u *user, flow *testcase.Flow) er
 	return nil
 }
 
-// inputsOf spells out what a flow takes from this instance.
-func (in *Instance) inputsOf(flow *testcase.Flow) string {
-	var names, own []string
-	visit := func(node *tree.Node) { names = append(names, template.Names(node)...) }
-	visit(flow.Vars)
-	testcase.Trees(visit, flow.Steps)
-	for _, header := range in.environment.Headers {
-		visit(tree.NewString(header.Value))
+// inputsOf spells out what a flow takes from this instance: each name that it reads before it has extracted one so called.
+func (in *Instance) inputsOf(flow *testcase.Flow, scope *template.Scope) string {
+	inputs, extracted := fmt.Sprintf("%q %q", in.environment.Headers, in.environment.Proxy), map[string]bool{}
+	read := func(node *tree.Node) {
+		for _, name := range template.Names(node) {
+			if value, err := scope.Text("{{" + name + "}}"); err == nil && !extracted[name] {
+				inputs += fmt.Sprintf(" %s=%q", name, value)
+			}
+		}
 	}
+	read(flow.Vars)
 	for _, turn := range loginTurns(flow) {
+		read(turn.Step.Args)
+		if turn.Step.Flow != nil {
+			read(turn.Step.Flow.Vars)
+		}
 		if name := turn.Step.Args.Get("name"); name != nil && (turn.Step.Type == "EXTRACT_VARIABLE" || turn.Step.Type == "PROBE_API") {
-			own = append(own, name.Text)
+			extracted[name.Text] = true
 		}
 	}
-	inputs := fmt.Sprintf("%q %q", in.environment.Headers, in.environment.Proxy)
-	for _, name := range names {
-		if value, err := in.scopes[0].Text("{{" + name + "}}"); err == nil && !slices.Contains(own, name) {
-			inputs += fmt.Sprintf(" %s=%q", name, value)
-		}
+	for _, header := range in.environment.Headers {
+		read(tree.NewString(header.Value))
 	}
 	return inputs
 }
 
 // runLogin runs a flow as a user of its own, so that every instance starts alike whether or not it was the one to sign in.
-func (in *Instance) runLogin(ctx context.Context, flow *testcase.Flow) (*signedIn, error) {
-	u := &user{credentials: credentials{variables: map[string]any{}}}
-	user, scopes, response := in.user, in.scopes, in.response
-	in.user, in.scopes, in.signingIn = u, []*template.Scope{scopes[0].Flow(flow.Vars, nil)}, true
+func (in *Instance) runLogin(ctx context.Context, flow *testcase.Flow, scope *template.Scope) (*signedIn, error) {
+	u := newUser()
+	user, scopes, response, ahead := in.user, in.scopes, in.response, in.ahead
+	in.user, in.scopes, in.signingIn = u, []*template.Scope{scope.Flow(flow.Vars, nil)}, true
 	defer func() {
-		in.user, in.scopes, in.response, in.signingIn = user, scopes, response, false
+		in.user, in.scopes, in.response, in.ahead, in.signingIn = user, scopes, response, ahead, false
 		if u.session != nil {
 			u.session.Close()
 		}
@@ -135,7 +142,7 @@ func (in *Instance) runLogin(ctx context.Context, flow *testcase.Flow) (*signedI
 
 func (in *Instance) loginFailure(ctx context.Context, flow *testcase.Flow) error {
 	for _, event := range slices.Backward(in.history) {
-		if event.Kind == record.StepFinished && event.Failure != nil {
+		if event.Kind == record.StepFinished && event.Failure != nil && event.Unplanned != nil {
 			// The summary may quote what only the failed step's own event is masked for.
 			return failure.New(event.Failure.Class, "login", "the login flow “%s” failed at %s:%d", "登录流程“%s”在 %s:%d 失败",
 				flow.Name, event.Unplanned.Source.File, event.Unplanned.Source.Line).
@@ -155,19 +162,4 @@ func expiryOf(cookies []browser.Cookie) (first time.Time) {
 		}
 	}
 	return first
-}
-
-func hideCredentials(masker *guard.Masker, state credentials) {
-	for _, cookie := range state.cookies {
-		masker.LearnHeader("Cookie", cookie.Name+"="+cookie.Value)
-	}
-	for _, stored := range state.storage {
-		for _, item := range slices.Concat(stored.Local, stored.Session) {
-			value, err := jsonquery.Parse(item[1])
-			if _, isNumber := value.(json.Number); err != nil || isNumber {
-				value = item[1]
-			}
-			masker.LearnFrom(map[string]any{item[0]: value})
-		}
-	}
 }

@@ -12,17 +12,21 @@ import (
 
 	"sentinel/internal/browser"
 	"sentinel/internal/failure"
-	"sentinel/internal/testcase"
+	"sentinel/internal/template"
 )
 
 // user is one person's cookies, storage and page within an instance.
 type user struct {
 	session *browser.Session // nil until a step needs the page
-	// credentials are the user's until there is a page. From then on the browser has the cookies and storage.
+	// credentials are the user's until there is a page. From then on the browser has the cookies and storage, and these are the last seen.
 	credentials
-	flow *testcase.Flow
+	// The key's flow signed the user in, with the variables of scope.
+	signInKey
+	scope *template.Scope
 	// reused is a sign-in from earlier in the run. It may have expired, until the user does something that could end it.
 	reused *signedIn
+	// looked holds the steps that were taken on that sign-in.
+	looked []step
 	opened *url.URL // by the last UI_GOTO
 }
 
@@ -35,17 +39,19 @@ type credentials struct {
 	signInPage string
 }
 
+func newUser() *user { return &user{credentials: credentials{variables: map[string]any{}}} }
+
 // become switches to a user, who is signed in on first use.
 func (in *Instance) become(s *step, name string) error {
 	if in.signingIn {
 		return failure.New(failure.Policy, "login-flow", "a login flow signs in one user, and cannot switch to another", "登录流程只登录一个用户，不能切换用户")
 	}
 	if in.users[name] == nil {
-		in.users[name] = &user{}
+		in.users[name] = newUser()
 	}
 	in.user = in.users[name]
 	if flow := s.Step.Flow; flow != nil && flow != in.user.flow {
-		if err := in.signIn(s.ctx, in.user, flow); err != nil {
+		if err := in.signIn(s.ctx, in.user, flow, s.scope); err != nil {
 			s.blocked = true
 			return err
 		}
@@ -61,6 +67,29 @@ func (in *Instance) adoptVariables(u *user) {
 	}
 }
 
+// isPersonal reports whether a variable comes from a sign-in, so that each user has a value of their own or none.
+func (in *Instance) isPersonal(name string) bool {
+	for _, u := range in.users {
+		if _, has := u.variables[name]; has {
+			return true
+		}
+	}
+	return false
+}
+
+// belongsToAnother reports whether a variable holds what another user's sign-in gave.
+func (in *Instance) belongsToAnother(name string) bool {
+	_, own := in.user.variables[name]
+	return !own && in.isPersonal(name)
+}
+
+// recover lets cleanup go on after a crash: in a new tab, or in a new browser with the cookies that were last seen.
+func (u *user) recover() {
+	if u.session != nil && !u.session.Recover() {
+		u.session = nil
+	}
+}
+
 // pageOf returns the user's page, opening it with the cookies that their requests have gathered.
 func (in *Instance) pageOf(ctx context.Context, u *user) (*browser.Session, error) {
 	if u.session != nil {
@@ -68,8 +97,11 @@ func (in *Instance) pageOf(ctx context.Context, u *user) (*browser.Session, erro
 	}
 	e, environment := in.engine, in.environment
 	options := browser.Options{
-		Origins: e.settings.Origins, Viewport: environment.Viewport, Locale: environment.Locale, Timezone: environment.Timezone, Proxy: environment.Proxy,
+		Origins: e.settings.Origins, Viewport: environment.Viewport, Locale: environment.Locale, Timezone: environment.Timezone,
 		LoadLimit: e.settings.LoadTimeout, Quiet: e.settings.Quiet, DownloadLimit: e.settings.ResponseLimit, Storage: u.storage,
+	}
+	if environment.Proxy != "" {
+		options.Proxy, _ = url.Parse(environment.Proxy) // it was checked when it was read
 	}
 	if len(environment.CAFiles) > 0 {
 		client, err := e.client(environment)
@@ -92,7 +124,11 @@ func (u *user) currentCookies(ctx context.Context) ([]browser.Cookie, error) {
 	if u.session == nil {
 		return u.cookies, nil
 	}
-	return u.session.Cookies(ctx)
+	cookies, err := u.session.Cookies(ctx)
+	if err == nil {
+		u.cookies = cookies
+	}
+	return cookies, err
 }
 
 // jar serves one API call, and remembers the cookies that it set.
@@ -128,9 +164,12 @@ func (j *jar) SetCookies(from *url.URL, cookies []*http.Cookie) {
 }
 
 func (u *user) keepCookies(ctx context.Context, used *jar) error {
-	if u.session != nil {
-		return u.session.SetCookies(ctx, used.set)
+	if len(used.set) == 0 {
+		return nil
 	}
 	u.cookies = slices.Concat(u.cookies, used.set)
-	return nil
+	if u.session == nil {
+		return nil
+	}
+	return u.session.SetCookies(ctx, used.set)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -18,7 +19,12 @@ type Folder string
 
 // Shared is the folder that all of this user's runs meet in.
 func Shared() Folder {
-	return Folder(filepath.Join(os.TempDir(), fmt.Sprintf("sentinel-locks-%d", os.Getuid())))
+	name := fmt.Sprintf("sentinel-locks-%d", os.Getuid())
+	// CI jobs and development shells each set a TMPDIR of their own, and would never meet there.
+	if fixed := filepath.Join("/tmp", name); runtime.GOOS != "windows" && os.MkdirAll(fixed, 0o700) == nil {
+		return Folder(fixed)
+	}
+	return Folder(filepath.Join(os.TempDir(), name))
 }
 
 // Acquire waits for all the named locks. It takes them in one order, so that two cases never wait for each other.

@@ -31,6 +31,8 @@ type Options struct {
 	Encoding string
 	Limits   Limits
 	Root     string // the project's folder, where flows are also looked for; may be empty
+	// FlowFolders are further folders to look for flows in.
+	FlowFolders []string
 }
 
 type loader struct {
@@ -102,6 +104,9 @@ func newLoader(options Options) (*loader, error) {
 	}
 	if options.Root != "" {
 		l.folders = []string{l.absolute(options.Root)}
+	}
+	for _, folder := range options.FlowFolders {
+		l.folders = append(l.folders, l.absolute(folder))
 	}
 	return l, err
 }

@@ -139,7 +139,7 @@ func TestDataRows(t *testing.T) {
 
 func TestEachCriterionIsACase(t *testing.T) {
 	inFolder(t, map[string]string{"shop.md": "## CART-1 The cart [P0]\r\n\r\n" +
-		"1. Open /cart, click \"Empty the cart\",\r\n   click \"Yes, I am sure that I want to\".\r\n" +
+		"1. Open /cart, click \"Empty the cart\",\r\n   click \"Yes, I am sure that I want to\", expect to see \"Empty\".\r\n" +
 		"2. It feels {{ friendly.\r\n"})
 	cases := mustLoad(t, Options{}, "shop.md")
 	var got []string
@@ -150,8 +150,8 @@ func TestEachCriterionIsACase(t *testing.T) {
 		}
 	}
 	expect(t, got, []string{
-		`CART-1.1 Open /cart, click "Empty the cart", click "Yes, I am sure… | P0 The cart [CART-1.1]`,
-		"UI_GOTO 3:4", "UI_CLICK 3:16", "UI_CLICK 4:4",
+		`CART-1.1 The cart: expect to see "Empty" | P0 The cart [CART-1.1]`,
+		"UI_GOTO 3:4", "UI_CLICK 3:16", "UI_CLICK 4:4", "ASSERT_TEXT 4:43",
 		"CART-1.2 It feels {{ friendly. | P0 The cart [CART-1.2]", "MANUAL_CHECK 5:4",
 	})
 }

@@ -56,6 +56,17 @@ type Event struct {
 	Attachments []Attachment `json:"-"`
 }
 
+// stepIn returns the step that the event is about, or an empty one.
+func (e *Event) stepIn(c *Case) *Step {
+	switch {
+	case e.Unplanned != nil:
+		return e.Unplanned
+	case e.Step >= 1 && e.Step <= len(c.Steps):
+		return &c.Steps[e.Step-1]
+	}
+	return &Step{}
+}
+
 // Outcome is how one step ended.
 type Outcome string
 

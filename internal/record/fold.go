@@ -25,6 +25,7 @@ type fold struct {
 	counts      Counts
 	first, last time.Time
 	closing     *Event
+	reviewMS    int64
 }
 
 type instance struct {
@@ -84,6 +85,9 @@ func (f *fold) apply(event *Event) Progress {
 	} else if inst := f.open(event); inst != nil {
 		progress.Case, progress.Row = inst.result.Case, inst.result.Row
 		inst.events = append(inst.events, event)
+		if event.Kind == StepFinished && event.stepIn(inst.result.Case).Type == "REQUEST_HUMAN" {
+			f.reviewMS += event.DurationMS
+		}
 		if event.Kind == InstanceFinished {
 			f.endAttempt(inst, event.Retrying)
 		}
@@ -130,7 +134,7 @@ func (f *fold) settle(inst *instance, attempt AttemptResult) {
 func (f *fold) finish(torn bool) *Results {
 	cut := torn || f.closing == nil
 	results := &Results{
-		Format: f.plan.Format, RunID: f.plan.RunID, Seed: f.plan.Seed, StartedAt: f.first,
+		Format: f.plan.Format, RunID: f.plan.RunID, Seed: f.plan.Seed, StartedAt: f.first, ReviewMS: f.reviewMS,
 		DurationMS: max(f.last.Sub(f.first).Milliseconds(), 0), Cases: make([]CaseResult, len(f.instances)),
 	}
 	for i := range f.instances {

@@ -134,15 +134,10 @@ func (w *Writer) Append(event Event) error {
 
 // stepOf needs no lock: which case an instance has is fixed when the fold is made.
 func (w *Writer) stepOf(event *Event) *Step {
-	if event.Unplanned != nil {
-		return event.Unplanned
+	if event.Instance < 1 || event.Instance > len(w.fold.instances) {
+		return event.stepIn(&Case{})
 	}
-	if event.Instance >= 1 && event.Instance <= len(w.fold.instances) {
-		if steps := w.fold.instances[event.Instance-1].result.Case.Steps; event.Step >= 1 && event.Step <= len(steps) {
-			return &steps[event.Step-1]
-		}
-	}
-	return &Step{}
+	return event.stepIn(w.fold.instances[event.Instance-1].result.Case)
 }
 
 // store turns attachments into the event's evidence.

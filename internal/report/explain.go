@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"sentinel/internal/failure"
+	"sentinel/internal/guard"
 	"sentinel/internal/match"
 	"sentinel/internal/record"
 )
@@ -113,7 +114,7 @@ func (w words) attempts(attempts []failure.Attempt) string {
 		widest = max(widest, len(spans[i]))
 	}
 	for i, attempt := range attempts {
-		spans[i] = padded(spans[i], widest+2) + inert(attempt.Obstacle.In(w.code))
+		spans[i] = padded(spans[i], widest+2) + guard.Inert(attempt.Obstacle.In(w.code))
 		if attempt.Times > 1 {
 			spans[i] += w.f(" (%d times)", "（%d 次）", attempt.Times)
 		}
@@ -126,7 +127,7 @@ func sourceWindow(step *record.Step, columns int) (before, span, after string) {
 	characters, at := []rune(step.Source.Text), step.Span()
 	start := min(max(at.Column-1, 0), len(characters))
 	end := start + min(max(at.Length, 0), len(characters)-start)
-	before, span, after = inert(string(characters[:start])), inert(string(characters[start:end])), inert(string(characters[end:]))
+	before, span, after = guard.Inert(string(characters[:start])), guard.Inert(string(characters[start:end])), guard.Inert(string(characters[end:]))
 	if uniseg.StringWidth(before+span+after) <= columns {
 		return before, span, after
 	}
@@ -180,13 +181,13 @@ const detailLines = 20
 func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptResult, others []*record.CaseResult) string {
 	e := l.explain(l.plan, result, attempt)
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s %s %s\n", l.paint.status(attempt.Status, l.badge(attempt.Status)), l.paint.dim("["+inert(e.code)+"]"),
-		l.paint.bold(strings.Join(inertLines(e.summary), "\n  ")))
-	fmt.Fprintf(&out, "  %s\n  %s\n", inert(l.title(result.Name, result.Row)), l.paint.dim(inert(e.where)))
+	fmt.Fprintf(&out, "%s %s %s\n", l.paint.status(attempt.Status, l.badge(attempt.Status)), l.paint.dim("["+guard.Inert(e.code)+"]"),
+		l.paint.bold(strings.Join(guard.InertLines(e.summary), "\n  ")))
+	fmt.Fprintf(&out, "  %s\n  %s\n", guard.Inert(l.title(result.Name, result.Row)), l.paint.dim(guard.Inert(e.where)))
 	if e.step != nil && e.step.Source.Text != "" {
 		number := strconv.Itoa(e.step.Source.Line)
 		before, span, after := sourceWindow(e.step, max(l.width-len(number)-5, 20))
-		carets := strings.TrimSpace(strings.Repeat("^", max(uniseg.StringWidth(span), 1)) + " " + inert(e.effect))
+		carets := strings.TrimSpace(strings.Repeat("^", max(uniseg.StringWidth(span), 1)) + " " + guard.Inert(e.effect))
 		fmt.Fprintf(&out, "\n  %s %s%s%s\n", l.paint.dim(number+" |"), before, span, after)
 		fmt.Fprintf(&out, "  %s %s%s\n", l.paint.dim(spaces(len(number))+" |"), spaces(uniseg.StringWidth(before)), l.paint.status(attempt.Status, carets))
 	}
@@ -199,7 +200,7 @@ func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptRe
 	}
 	var places []string
 	for _, evidence := range keyEvidence(attempt) {
-		places = append(places, inert(path.Join(l.dir, evidence.Place())))
+		places = append(places, guard.Inert(path.Join(l.dir, evidence.Place())))
 	}
 	if len(places) > 0 {
 		moves = append(moves, fact{l.t("evidence", "证据"), strings.Join(places, "\n")})
@@ -213,7 +214,7 @@ func (l textLayout) names(results []*record.CaseResult) string {
 	const shown = 5
 	var names []string
 	for _, result := range results[:min(len(results), shown)] {
-		names = append(names, inert(l.title(result.Name, result.Row)))
+		names = append(names, guard.Inert(l.title(result.Name, result.Row)))
 	}
 	if len(results) > shown {
 		names = append(names, l.f("and %d more", "以及另外 %d 个", len(results)-shown))
@@ -226,18 +227,18 @@ func (l textLayout) table(out *strings.Builder, groups ...[]fact) {
 	const widestLabel = 24
 	column := 0
 	for _, f := range slices.Concat(groups...) {
-		column = max(column, min(uniseg.StringWidth(inert(f.label)), widestLabel))
+		column = max(column, min(uniseg.StringWidth(guard.Inert(f.label)), widestLabel))
 	}
 	for _, group := range groups {
 		if len(group) > 0 {
 			out.WriteByte('\n')
 		}
 		for _, f := range group {
-			lines := inertLines(f.text)
+			lines := guard.InertLines(f.text)
 			if more := len(lines) - detailLines; more > 1 {
 				lines = append(lines[:detailLines], l.f("… %d more lines", "… 还有 %d 行", more))
 			}
-			fmt.Fprintf(out, "  %s  %s\n", l.paint.dim(padded(inert(f.label), column)), strings.Join(lines, "\n"+spaces(column+4)))
+			fmt.Fprintf(out, "  %s  %s\n", l.paint.dim(padded(guard.Inert(f.label), column)), strings.Join(lines, "\n"+spaces(column+4)))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"sentinel/internal/failure"
+	"sentinel/internal/guard"
 	"sentinel/internal/lang"
 	"sentinel/internal/match"
 	"sentinel/internal/record"
@@ -50,7 +51,7 @@ func hostileRun(t *testing.T, text string, watch func(record.Progress)) *record.
 func checkInert(t *testing.T, name, text string) {
 	t.Helper()
 	if i := strings.IndexAny(text, "\x1b\a\u009b\r\x00\b\u202e\u2066\uffff"); i >= 0 || !utf8.ValidString(text) {
-		t.Errorf("%s holds a character that acts, at %d", name, i)
+		t.Errorf("%s holds a character that guard.Acts, at %d", name, i)
 	}
 	if !strings.Contains(text, `\u001b[2J`) {
 		t.Errorf("%s does not show the text at all", name)
@@ -115,7 +116,7 @@ func TestAShellGivesBackEachQuotedWord(t *testing.T) {
 	}
 	out, err := exec.Command(bash, "-c", command).Output()
 	must(t, err)
-	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); !slices.Equal(got, words) || inert(command) != command {
+	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); !slices.Equal(got, words) || guard.Inert(command) != command {
 		t.Errorf("%s\ngave %q", command, got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 )
 
@@ -38,9 +39,9 @@ func (p *page) put(m markup, values ...string) {
 		before, rest, _ = strings.Cut(rest, "$")
 		p.raw(before)
 		if strings.Contains(value, "\n") {
-			value = strings.Join(inertLines(value), "\n")
+			value = strings.Join(guard.InertLines(value), "\n")
 		} else {
-			value = inert(value)
+			value = guard.Inert(value)
 		}
 		p.raw(html.EscapeString(value))
 	}

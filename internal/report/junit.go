@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 )
 
@@ -64,7 +65,7 @@ func writeJUnit(to io.Writer, run *record.Run, w words) error {
 	add := func(file string, started time.Time, c junitCase) {
 		suite := suites[file]
 		if suite == nil {
-			suite = &junitSuite{junitTotals: junitTotals{Name: inert(file)}}
+			suite = &junitSuite{junitTotals: junitTotals{Name: guard.Inert(file)}}
 			suites[file], root.Suites = suite, append(root.Suites, suite)
 		}
 		if suite.Timestamp == "" && !started.IsZero() {
@@ -119,19 +120,19 @@ func className(file string) string {
 
 func junitCaseOf(layout textLayout, result *record.CaseResult) junitCase {
 	// The name is the same in every language, or a test's history in CI would start again.
-	c := junitCase{Name: inert(words{}.title(result.Name, result.Row)), Time: junitSeconds(result.DurationMS)}
+	c := junitCase{Name: guard.Inert(words{}.title(result.Name, result.Row)), Time: junitSeconds(result.DurationMS)}
 	switch {
 	case result.Status == record.Skipped:
-		c.Skipped = &junitProblem{Type: string(result.Status), Message: inert(result.Skip)}
+		c.Skipped = &junitProblem{Type: string(result.Status), Message: guard.Inert(result.Skip)}
 	case result.Failure != nil:
-		problem := &junitProblem{Type: inert(string(result.Failure.Class)), Message: inert(result.Failure.In(layout.code))}
+		problem := &junitProblem{Type: guard.Inert(string(result.Failure.Class)), Message: guard.Inert(result.Failure.In(layout.code))}
 		problem.Text = quoted(layout.failure(result, &result.AttemptResult, nil))
 		if c.Failure = problem; result.Status != record.Failed {
 			problem.Type, c.Failure, c.Error = string(result.Status)+"/"+problem.Type, nil, problem
 		}
 	case !result.Status.IsPass():
 		c.Error = &junitProblem{Type: string(result.Status), Message: layout.unfinished(result.Status)}
-		c.Error.Text = quoted(inert(layout.remark(result)))
+		c.Error.Text = quoted(guard.Inert(layout.remark(result)))
 	}
 	var output []string
 	attachments := evidenceOf(&result.AttemptResult, record.ScreenshotEvidence)
@@ -146,7 +147,7 @@ func junitCaseOf(layout textLayout, result *record.CaseResult) junitCase {
 	for _, evidence := range append(keyEvidence(&result.AttemptResult), attachments...) {
 		if evidence.Kind == record.ScreenshotEvidence && !listed[evidence.Path] {
 			listed[evidence.Path] = true
-			output = append(output, "[[ATTACHMENT|"+quoted(inert(filepath.ToSlash(path.Join(layout.dir, evidence.Path))))+"]]")
+			output = append(output, "[[ATTACHMENT|"+quoted(guard.Inert(filepath.ToSlash(path.Join(layout.dir, evidence.Path))))+"]]")
 		}
 	}
 	if len(output) > 0 {

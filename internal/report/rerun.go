@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 )
 
@@ -15,7 +16,11 @@ func rerunCommand(plan *record.Plan, result *record.CaseResult) string {
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	command := []string{"sentinel", "run", file, "--case", result.Name}
+	name := result.Name
+	if covers := result.Covers; len(covers) == 1 && strings.HasPrefix(name, covers[0]+" ") {
+		name = covers[0]
+	}
+	command := []string{"sentinel", "run", file, "--case", name}
 	if result.Row > 0 {
 		command = append(command, "--row", strconv.Itoa(result.Row))
 	}
@@ -41,7 +46,7 @@ func shellWord(word string) string {
 		switch {
 		case r == '\'':
 			out.WriteString(`'\''`)
-		case acts(r):
+		case guard.Acts(r):
 			// Only the character goes into $'…', so that a shell without that form still sees balanced quotes.
 			out.WriteString(`'$'`)
 			for _, b := range []byte(string(r)) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 )
 
@@ -32,13 +33,13 @@ func (t *Terminal) Summary(run *record.Run) {
 	t.section(len(results.Cases), func(i int) bool { return t.remark(&results.Cases[i]) != "" }, func(i int) string {
 		result := &results.Cases[i]
 		line := fmt.Sprintf("%s%s %s%s%s\n", gap, t.paint.status(result.Status, t.badge(result.Status)),
-			inert(t.title(result.Name, result.Row)), t.t(": ", "："), inert(t.remark(result)))
+			guard.Inert(t.title(result.Name, result.Row)), t.t(": ", "："), guard.Inert(t.remark(result)))
 		gap = ""
 		return line
 	})
 	fmt.Fprintf(&t.pending, "\n%s\n%s%s\n%s%s\n", t.paint.status(results.Status, t.verdict(results)),
 		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f(" (%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)),
-		t.paint.dim(t.t("Report: ", "报告：")), inert(path.Join(layout.dir, record.ReportFile)))
+		t.paint.dim(t.t("Report: ", "报告：")), guard.Inert(path.Join(layout.dir, record.ReportFile)))
 	t.flush(nil)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/lang"
 	"sentinel/internal/record"
 )
@@ -85,7 +86,7 @@ func (t *Terminal) Progress(p record.Progress) {
 func (t *Terminal) Note(note lang.Text) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.pending.WriteString(inert(note.In(t.code)) + "\n")
+	t.pending.WriteString(guard.Inert(note.In(t.code)) + "\n")
 	t.flush(nil)
 }
 
@@ -120,13 +121,13 @@ func (t *Terminal) finished(result *record.CaseResult, total int) {
 	}
 	badge := padded(t.badge(result.Status), uniseg.StringWidth(t.badge(record.PassedWithRecovery)))
 	fmt.Fprintf(&t.pending, "%s %s %s\n", t.paint.status(result.Status, badge),
-		inert(t.title(result.Name, result.Row)), t.paint.dim("("+duration(result.DurationMS)+")"))
+		guard.Inert(t.title(result.Name, result.Row)), t.paint.dim("("+duration(result.DurationMS)+")"))
 	if !t.options.Verbose {
 		return
 	}
 	for i := range result.Steps {
 		step := &result.Steps[i]
-		fmt.Fprintf(&t.pending, "    %s %s\n", t.paint.status(step.Status, mark(step.Status)), inert(t.describeTaken(step)))
+		fmt.Fprintf(&t.pending, "    %s %s\n", t.paint.status(step.Status, mark(step.Status)), guard.Inert(t.describeTaken(step)))
 	}
 }
 
@@ -161,7 +162,7 @@ func (t *Terminal) liveView() []string {
 		if now.step >= 1 && now.step <= len(now.c.Steps) {
 			line += fmt.Sprintf("  %d/%d %s", now.step, len(now.c.Steps), t.describe(&now.c.Steps[now.step-1]))
 		}
-		lines = append(lines, t.paint.dim(clip(inert(line), columns)))
+		lines = append(lines, t.paint.dim(clip(guard.Inert(line), columns)))
 	}
 	const barColumns = 20
 	filled := barColumns * t.counts.Done() / max(t.counts.Total, 1)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 )
 
@@ -11,10 +12,10 @@ import (
 func Verification(found *record.Verification) string {
 	var out strings.Builder
 	for _, problem := range found.Problems {
-		fmt.Fprintf(&out, "PROBLEM %s\n", inert(problem))
+		fmt.Fprintf(&out, "PROBLEM %s\n", guard.Inert(problem))
 	}
 	for _, comparison := range found.Unrepeated {
-		fmt.Fprintf(&out, "not repeated (masked or shortened): %s\n", inert(comparison))
+		fmt.Fprintf(&out, "not repeated (masked or shortened): %s\n", guard.Inert(comparison))
 	}
 	if len(found.Problems) > 0 {
 		return out.String() + "The record cannot be trusted.\n"

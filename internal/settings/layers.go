@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -55,6 +56,8 @@ type layers struct {
 	problems testcase.Problems
 }
 
+func newLayers() *layers { return &layers{keys: defaults(), vars: map[string]string{}} }
+
 // read applies one map. Headers, variables, origins and limits add to what is there; all else replaces it.
 func (l *layers) read(file *testcase.File, node *tree.Node) {
 	before, known := l.keys, len(file.Problems)
@@ -76,9 +79,7 @@ func (l *layers) read(file *testcase.File, node *tree.Node) {
 	if l.keys.Vars != nil {
 		for _, member := range l.keys.Vars.Members {
 			if !member.Value.IsScalar() || strings.Contains(member.Value.Text, "{{") && node.Line > 0 {
-				l.problems = append(l.problems, testcase.Problem{
-					Source: file.Source(member.Position, 0), Message: "a variable of the settings is plain text; put lists, maps and templates under a case's vars",
-				})
+				l.failAt(file, member.Position, "a variable of the settings is plain text; put lists, maps and templates under a case's vars")
 			}
 			l.vars[member.Key] = member.Value.Text
 		}
@@ -126,18 +127,34 @@ func (l *layers) readFile(path, shown, environment string) (paths []string) {
 	l.problems = append(l.problems, file.Problems...)
 	l.read(file, &rest)
 
+	l.readEnvironments(file, cmp.Or(environments, tree.NewMap()), environment)
+	return project.Paths
+}
+
+// readEnvironments applies the chosen environment, and checks the others so that a slip does not wait for the day they are used.
+func (l *layers) readEnvironments(file *testcase.File, environments *tree.Node, chosen string) {
+	if environments.Kind != tree.Map && !environments.IsBlank() {
+		l.failAt(file, environments.Position, "environments is a map of names, each with its settings")
+	}
 	var names []string
-	if environments != nil {
-		for _, member := range environments.Members {
-			names = append(names, member.Key)
+	for _, member := range environments.Members {
+		names = append(names, member.Key)
+		switch {
+		case member.Value.Kind != tree.Map:
+			l.failAt(file, member.Position, "an environment is a map of settings, such as {web_url: …}")
+		case member.Key == chosen:
+			l.read(file, member.Value)
+		default:
+			// Its certificate files need not be on this machine.
+			other, unused := *member.Value, newLayers()
+			other.Members = slices.DeleteFunc(slices.Clone(other.Members), func(key tree.Member) bool { return key.Key == "ca" })
+			unused.read(file, &other)
+			l.problems = append(l.problems, unused.problems...)
 		}
 	}
-	if chosen := environments.Get(environment); chosen != nil && chosen.Kind == tree.Map {
-		l.read(file, chosen)
-	} else if environment != "" {
-		l.fail(shown, "there is no map for the environment %q under environments, which has: %s", environment, strings.Join(names, ", "))
+	if chosen != "" && !slices.Contains(names, chosen) {
+		l.fail(file.Name, "there is no environment %q under environments, which has: %s", chosen, cmp.Or(strings.Join(names, ", "), "none"))
 	}
-	return project.Paths
 }
 
 // readWords applies one flag or variable.

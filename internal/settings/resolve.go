@@ -39,7 +39,7 @@ type Resolved struct {
 
 // Resolve gathers the settings for a command that runs in a folder. Its error is testcase.Problems.
 func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*Resolved, error) {
-	l := &layers{keys: defaults(), vars: map[string]string{}}
+	l := newLayers()
 	named, _ := flags.GetString("env") // a command without that flag names none
 	r := &Resolved{environment: cmp.Or(named, getenv("SENTINEL_ENV"))}
 	if path := findFile(folder); path != "" {
@@ -63,14 +63,14 @@ func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*
 
 // Alone takes the flags and nothing of the user's project, for a command that brings its own application.
 func Alone(flags *pflag.FlagSet, getenv func(string) string) (*Resolved, error) {
-	l := &layers{keys: defaults(), vars: map[string]string{}}
+	l := newLayers()
 	r := &Resolved{rerun: l.readFlags("", flags)}
 	return r.complete(l, getenv)
 }
 
 func (r *Resolved) complete(l *layers, getenv func(string) string) (*Resolved, error) {
 	if len(l.problems) > 0 {
-		return nil, l.problems
+		return nil, l.problems.Sorted()
 	}
 	keys, limits := l.keys, l.keys.Limits
 	r.Language = lang.Code(cmp.Or(keys.Lang, systemLanguage(getenv)))
@@ -140,6 +140,10 @@ func (l *layers) check(file *testcase.File, node *tree.Node) {
 
 func (l *layers) fail(source, format string, args ...any) {
 	l.problems = append(l.problems, testcase.Problem{Source: testcase.Source{File: source}, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *layers) failAt(file *testcase.File, at tree.Position, message string) {
+	l.problems = append(l.problems, testcase.Problem{Source: file.Source(at, 0), Message: message})
 }
 
 // size reads a number of bytes such as 10MB. It is zero for anything else.

@@ -42,6 +42,8 @@ func (r *reader) suits(f *field, node *tree.Node, operand any) bool {
 
 func (r *reader) operand(f *field, node *tree.Node) (operand any, ok bool) {
 	switch {
+	case r.cutExpectation(f, node):
+		return nil, false
 	case f.name == "each":
 		return r.inner(f, f.mode, node)
 	case f.name == "length" && node.Kind == tree.Map:

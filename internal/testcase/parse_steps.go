@@ -67,7 +67,11 @@ func (r *reader) item(node *tree.Node) []Step {
 	if r.cutAtHash(node) || r.misusedName(node) {
 		return nil
 	}
-	return r.sentence(node.Text, node.Position)
+	steps := r.sentence(node.Text, node.Position)
+	if node.Comment != "" && endsInExpectation(node.Text, steps) {
+		r.failCut(node)
+	}
+	return steps
 }
 
 func (r *reader) written(node *tree.Node) []Step {

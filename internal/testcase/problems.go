@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"sentinel/internal/guard"
 )
 
 // Problem is one fault in a file. Its Line is 0 if it concerns the file as a whole.
@@ -44,7 +45,7 @@ func (p Problem) String() string {
 			place += ":" + strconv.Itoa(number)
 		}
 	}
-	head := harmless(place + ": " + p.Message)
+	head := guard.Inert(place + ": " + p.Message)
 	if strings.TrimSpace(p.Text) == "" {
 		return head
 	}
@@ -52,11 +53,11 @@ func (p Problem) String() string {
 	line := []rune(p.Text)
 	start := min(max(p.Column-1, 0), len(line))
 	from, to := max(start-context, 0), min(start+context, len(line))
-	before := ellipsis(from > 0) + harmless(string(line[from:start]))
-	marked := harmless(string(line[start:min(start+p.Length, to)]))
+	before := ellipsis(from > 0) + guard.Inert(string(line[from:start]))
+	marked := guard.Inert(string(line[start:min(start+p.Length, to)]))
 	number := strconv.Itoa(p.Line)
 	return fmt.Sprintf("%s\n  %s | %s\n  %s | %s%s", head,
-		number, before+harmless(string(line[start:to]))+ellipsis(to < len(line)),
+		number, before+guard.Inert(string(line[start:to]))+ellipsis(to < len(line)),
 		strings.Repeat(" ", len(number)), strings.Repeat(" ", uniseg.StringWidth(before)), strings.Repeat("^", max(uniseg.StringWidth(marked), 1)))
 }
 
@@ -65,20 +66,4 @@ func ellipsis(cut bool) string {
 		return "…"
 	}
 	return ""
-}
-
-// harmless spells out the characters that could move a terminal's cursor or reorder its text.
-func harmless(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			out.WriteByte(' ')
-		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

@@ -1,10 +1,12 @@
 package testcase
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"sentinel/internal/match"
 	"sentinel/internal/sentence"
 	"sentinel/internal/tree"
 )
@@ -20,9 +22,42 @@ func (r *reader) cutAtHash(node *tree.Node) bool {
 	if (comment == "" || unicode.IsSpace(first)) && !unicode.IsDigit(word) && !sentence.Unbalanced(node.Text) {
 		return false
 	}
+	r.failCut(node)
+	return true
+}
+
+func (r *reader) failCut(node *tree.Node) {
 	r.fail(node.Position, `YAML reads " #" as the start of a comment and drops %q; put the whole text in single quotes, `+
 		`or only the part before the # if the rest is a comment`, node.Comment)
-	return true
+}
+
+// cutExpectation reports any comment after unquoted expected text, since nothing tells it from the rest of that text.
+func (r *reader) cutExpectation(f *field, operand *tree.Node) (cut bool) {
+	if r.file == nil {
+		return false
+	}
+	operand.Walk(func(node *tree.Node) {
+		if node.Comment != "" && isExpectedText(f.name, node) && f.mode != match.Number && f.mode != match.URL {
+			r.failCut(node)
+			cut = true
+		}
+	})
+	return cut
+}
+
+// endsInExpectation reports whether a sentence's last words are expected text, with no quotation mark to close it.
+func endsInExpectation(text string, steps []Step) bool {
+	return slices.ContainsFunc(steps, func(step Step) bool {
+		return step.Type != "ASSERT_URL" && step.Type != "ASSERT_STATUS" && slices.ContainsFunc(step.Args.Members, func(member tree.Member) bool {
+			return isExpectedText(member.Key, member.Value) && strings.HasSuffix(text, member.Value.Text)
+		})
+	})
+}
+
+func isExpectedText(matcher string, node *tree.Node) bool {
+	isPath := strings.HasPrefix(node.Text, "/") && !strings.Contains(node.Text, " ")
+	return slices.Contains([]string{"equals", "not_equals", "contains", "not_contains", "matches"}, matcher) &&
+		node.Kind == tree.String && node.Text != "" && !isPath && !tree.IsNumber(node.Text)
 }
 
 // splitAtComma reports {contains: Hello, world}, in which YAML reads "world" as another key.

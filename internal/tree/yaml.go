@@ -16,6 +16,11 @@ import (
 // so that a caller can report their faults in the same go.
 func ParseYAML(text string, limits Limits) ([]*Node, error) {
 	p := yamlParser{limits: limits.OrDefault(), anchors: map[*yaml.Node]*anchor{}}
+	if len(text) > countFirstFrom {
+		if line := linePastNodes(text, p.limits.Nodes); line > 0 {
+			return nil, Errors{{Position{Line: line, Column: 1}, p.limits.tooMany()}}
+		}
+	}
 	for text != "" && !p.pastLimit {
 		text = p.stream(text)
 	}

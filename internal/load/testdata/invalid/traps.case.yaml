@@ -28,7 +28,7 @@ steps:
   - ASSERT_STATUS: 302 # 302 leads to the sign-in page
   - UI_BACK #to the list
   - ASSERT_TEXT: "Room" # 12
-  - ASSERT_TEXT: The user's orders # an apostrophe opens no quotation
+  - UI_CLICK: The user's orders # an apostrophe opens no quotation
   # - UI_RELOAD
   - ASSERT_TEXT: Done
 #2 is a comment of its own
