@@ -38,7 +38,9 @@ func (s *Session) beginDownload(e *cdpbrowser.EventDownloadWillBegin) {
 	if f == nil && !s.closedUnused[e.FrameID] {
 		return
 	}
-	s.downloads = append(s.downloads, &download{guid: e.GUID, name: e.SuggestedFilename, began: time.Now(), state: cdpbrowser.DownloadProgressStateInProgress})
+	s.downloads = append(s.downloads, &download{
+		guid: e.GUID, name: e.SuggestedFilename, began: time.Now(), state: cdpbrowser.DownloadProgressStateInProgress,
+	})
 	s.note("the download of “%s” began", "开始下载“%s”", e.SuggestedFilename)
 	if f != nil {
 		f.announcedUntil = time.Time{}
@@ -76,7 +78,8 @@ func (t *task) lastDownload(from *tab) (Download, error) {
 	case superseded && time.Now().Before(t.deadline):
 		return Download{}, notYet(failure.New(failure.Assertion, "no-download", "the last action downloaded nothing", "上一步操作没有下载文件"))
 	case last.tooLarge:
-		return Download{}, failure.New(failure.Data, "too-large", "the download “%s” is larger than %d bytes", "下载的“%s”超过 %d 字节", last.name, t.options.DownloadLimit).
+		return Download{}, failure.New(failure.Data, "too-large", "the download “%s” is larger than %d bytes", "下载的“%s”超过 %d 字节",
+			last.name, t.options.DownloadLimit).
 			Try("raise limits.response in sentinel.yaml", "在 sentinel.yaml 中调高 limits.response")
 	case last.state == cdpbrowser.DownloadProgressStateInProgress:
 		return Download{}, notYet(failure.New(failure.Timeout, "download", "the download “%s” did not finish", "“%s”未下载完", last.name))

@@ -28,7 +28,9 @@ const (
 	Logs         Subject = "logs" // nothing: the caller reads Console and Network
 )
 
-var purposes = map[Subject]string{Text: "read", Texts: "read", Content: "see", Value: "value", Count: "see", Visible: "see", Enabled: "state", Checked: "toggle"}
+var purposes = map[Subject]string{
+	Text: "read", Texts: "read", Content: "see", Value: "value", Count: "see", Visible: "see", Enabled: "state", Checked: "toggle",
+}
 
 // Question is something to find out about the page.
 type Question struct {
@@ -48,7 +50,7 @@ type Reading struct {
 	// Written is text as its author wrote it, where styling changed its case or spacing.
 	Written string `json:"written"`
 	// Shown is the text of each match, when the question is whether or how many there are.
-	Shown []string `json:"shown"`
+	Shown []string `json:"-"`
 	// Missing says that the target was not found.
 	Missing bool `json:"-"`
 	// Backdrop comes with the answer to a negative question.

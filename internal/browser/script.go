@@ -142,12 +142,15 @@ func (t *task) introduceChildren(f *frame) (bool, error) {
 		if err != nil {
 			continue
 		}
-		element, err := chromium.Call(t.ctx, w.channel, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: owner.BackendNodeID, ExecutionContextID: w.id})
+		element, err := chromium.Call(t.ctx, w.channel, dom.ResolveNode, dom.ResolveNodeParams{
+			BackendNodeID: owner.BackendNodeID, ExecutionContextID: w.id,
+		})
 		if err != nil {
 			continue
 		}
 		id := &runtime.CallArgument{Value: fmt.Appendf(nil, "%q", child.id)}
-		if _, err := t.run(f, w, "(owner, id) => sentinel.adopt(owner, id)", true, &runtime.CallArgument{ObjectID: element.Object.ObjectID}, id); err != nil {
+		holder := &runtime.CallArgument{ObjectID: element.Object.ObjectID}
+		if _, err := t.run(f, w, "(owner, id) => sentinel.adopt(owner, id)", true, holder, id); err != nil {
 			return true, err
 		}
 		child.knownTo = w

@@ -116,7 +116,9 @@ func (s *Session) observe(channel chromium.Channel) []pending {
 		chromium.Send(channel, runtime.Enable, cdp.Empty{}),
 		chromium.Send(channel, cdplog.Enable, cdp.Empty{}),
 		// Bodies are never asked for, so the browser need not keep them.
-		chromium.Send(channel, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))}),
+		chromium.Send(channel, network.Enable, network.EnableParams{
+			MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1)),
+		}),
 		chromium.Send(channel, target.SetAutoAttach, autoAttach("iframe", "worker")),
 	}
 }
@@ -126,7 +128,9 @@ func (s *Session) prepareDocuments(channel chromium.Channel) []pending {
 	setup := append(s.observe(channel),
 		chromium.Send(channel, page.Enable, page.EnableParams{}),
 		chromium.Send(channel, runtime.AddBinding, runtime.AddBindingParams{Name: reportBinding, ExecutionContextName: worldName}),
-		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript, WorldName: worldName}),
+		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: pageScript, WorldName: worldName,
+		}),
 		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: drainUnread}),
 		chromium.Send(channel, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}}))
 	if locale := s.options.Locale; locale != "" {

@@ -60,7 +60,9 @@ func (s *step) compare(check match.Check, subject lang.Text) *failure.Failure {
 }
 
 // watch observes the page until the matchers hold. If there is a convert, it turns the page's answer into what they compare.
-func (s *step) watch(page *browser.Session, question browser.Question, mode match.Mode, matchers match.Matchers, subject lang.Text, convert func(any) any) error {
+func (s *step) watch(page *browser.Session, question browser.Question, mode match.Mode, matchers match.Matchers,
+	subject lang.Text, convert func(any) any,
+) error {
 	question.Negative = matchers.Negative(mode)
 	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
 		if convert != nil && !reading.Missing {
@@ -91,7 +93,7 @@ func (in *Instance) assertCount(s *step, page *browser.Session, a *testcase.Asse
 	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
 		problem := s.compare(match.Check{Mode: match.Number, Expected: a.Matchers, Observed: number(len(reading.Shown))}, subject)
 		if problem == nil {
-			in.sighted = append(in.sighted, reading.Shown...)
+			in.noteSighted(a.Target, len(reading.Shown) > 0)
 			return nil, false
 		}
 		in.listMatches(problem, reading.Shown)
@@ -115,16 +117,15 @@ func (in *Instance) assertText(s *step, page *browser.Session, a *testcase.Asser
 		}
 		deciding := eitherSpelling(drawn, reading.Written)
 		problem, shown := s.compare(deciding, subject), match.AsText(deciding.Observed)
-		if problem == nil && !question.Negative && a.Target != nil {
-			in.sighted = append(in.sighted, shown)
-		}
 		return problem, unwanted != "" && match.Find(shown, match.Fold(unwanted)) >= 0 && in.appearedUnasked(unwanted, reading)
 	})
 	if problem, ok := errors.AsType[*failure.Failure](err); ok && problem.Code == "mismatch" && len(latest) > 2*aroundMatch {
 		pointInText(problem, in.engine.host.Masker.Text(latest), a.Matchers)
 	}
-	if wanted, ok := a.Matchers["contains"].(string); ok && err == nil {
-		in.sighted = append(in.sighted, wanted)
+	for _, name := range []string{"contains", "equals"} {
+		if wanted, ok := a.Matchers[name].(string); ok && err == nil {
+			in.sighted = append(in.sighted, wanted)
+		}
 	}
 	return err
 }
@@ -172,7 +173,7 @@ func (in *Instance) assertState(s *step, page *browser.Session, subject browser.
 		}
 		s.check = &match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": is}, Observed: reading.Value, Missing: reading.Missing}
 		if s.check.Holds() {
-			in.sighted = append(in.sighted, reading.Shown...)
+			in.noteSighted(target, is)
 			return nil, false
 		}
 		state := stateWords[subject][0]

@@ -40,7 +40,8 @@ func (in *Instance) assertConsistency(s *step, page *browser.Session, a *testcas
 
 	subject := lang.Textf("what %s shows", "%s显示的内容", browser.Describe(a.Target))
 	if !isList {
-		return page.Observe(s.ctx, s.limit, browser.Question{Subject: browser.Text, Target: &a.Target}, func(reading browser.Reading) (*failure.Failure, bool) {
+		question := browser.Question{Subject: browser.Text, Target: &a.Target}
+		return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
 			check := match.Check{Mode: match.JSON, Expected: match.Matchers{"equals": expected[0]}, Missing: reading.Missing}
 			if !reading.Missing {
 				check.Observed = shownValue(match.AsText(reading.Value), expected[0])
@@ -51,7 +52,8 @@ func (in *Instance) assertConsistency(s *step, page *browser.Session, a *testcas
 			return s.compare(check, subject), false
 		})
 	}
-	return s.watch(page, browser.Question{Subject: browser.Texts, Target: &a.Target}, match.JSON, match.Matchers{"equals": expected}, subject, func(value any) any {
+	question := browser.Question{Subject: browser.Texts, Target: &a.Target}
+	return s.watch(page, question, match.JSON, match.Matchers{"equals": expected}, subject, func(value any) any {
 		texts, _ := value.([]string)
 		shown := make([]any, len(texts))
 		for i, text := range texts {

@@ -36,10 +36,17 @@ func (in *Instance) cameUnasked(target testcase.Target, reading browser.Reading)
 	if name := target.Name + target.Text + target.HasText; name != "" {
 		return mentions(reading.Now, name) && in.appearedUnasked(name, reading)
 	}
-	return slices.ContainsFunc(reading.Shown, func(text string) bool {
+	return !slices.Contains(in.sighted, browser.Describe(target).EN) && slices.ContainsFunc(reading.Shown, func(text string) bool {
 		expected := slices.ContainsFunc(in.sighted, func(seen string) bool { return seen != "" && mentions(text, seen) })
 		return !expected && faultWords().MatchString(text) && in.appearedUnasked(text, reading)
 	})
+}
+
+// noteSighted remembers a target that an assertion found, though not all the text inside it, which the case did not expect.
+func (in *Instance) noteSighted(target testcase.Target, found bool) {
+	if found {
+		in.sighted = append(in.sighted, browser.Describe(target).EN)
+	}
 }
 
 func mentions(whole, part string) bool {

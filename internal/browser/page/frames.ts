@@ -66,7 +66,8 @@ export async function through({ id, point, input }: { id: string; point: Point; 
   if (hit() !== owner) scrollBy({ top: translate(owner, point).y - innerHeight / 2, behavior: 'instant' });
   if (!(await keepsStill(owner))) throw blocked('moving', sight, owner);
   const top = hit();
-  if (top !== owner) throw top ? blocked('covered', sight, owner, { by: describe(sight, obstruction(top, owner)) }) : blocked('offscreen', sight, owner);
+  if (!top) throw blocked('offscreen', sight, owner);
+  if (top !== owner) throw blocked('covered', sight, owner, { by: describe(sight, obstruction(top, owner)) });
   if (input) arm(input, () => false);
   return { point: translate(owner, point) };
 }

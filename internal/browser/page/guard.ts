@@ -48,6 +48,13 @@ export function arm(input: Input, accepts: (element: Element) => boolean): void 
   dragStart = undefined;
 }
 
+/** Adds a condition that must hold when the input arrives. */
+export function insistOn(holds: () => boolean): void {
+  if (!armed) return;
+  const { accepts } = armed;
+  armed.accepts = receiver => accepts(receiver) && holds();
+}
+
 export function disarm(): void {
   armed = undefined;
 }

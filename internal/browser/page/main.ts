@@ -5,8 +5,9 @@ import { drawsChinese } from './fonts';
 import { adopt, focusedFrame, framesAt, outOfFrame, through } from './frames';
 import { disarm, isDragging, listen } from './guard';
 import { news, noteActions } from './look';
-import { Blocked, type Obstacle } from './protocol';
+import { Blocked, type Obstacle, type Query } from './protocol';
 import * as read from './read';
+import { withRecheck } from './recheck';
 import { restoreStorage, saveStorage } from './storage';
 import { pause } from './timing';
 
@@ -19,7 +20,7 @@ async function finish(): Promise<{ closed: boolean; value?: string }> {
 
 const operations = {
   ...read,
-  click: act.click,
+  click: (query: Query) => withRecheck(query, act.click),
   hover: act.hover,
   fill: act.fill,
   reselect: act.reselect,

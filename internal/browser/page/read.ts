@@ -17,7 +17,6 @@ interface Reading {
   value: string | boolean;
   /** The text as its author wrote it, where styling shows it otherwise. */
   written?: string;
-  shown?: string[];
 }
 
 function wording(runs: Run[]): Reading {
@@ -76,7 +75,7 @@ export const checked = (query: Query): Reading => about(query, (sight, { element
   return { value: state };
 });
 
-export const visible = (query: Query): Reading => about(query, (sight, { face }) => ({ value: true, shown: [sight.textOf(face)] }));
+export const visible = (query: Query): Reading => about(query, () => ({ value: true }));
 
 /** What matches in this frame, and how well, so that the driver can choose among frames. */
 export function survey(query: Query): { texts: string[]; rank: number[] } {
@@ -96,7 +95,8 @@ export function names(): { names: string[]; pressable: string[] } {
 /** Each piece of text and each field with its place, so that the driver can paint over secrets in a screenshot. */
 export function pieces(): { pieces: { text: string; box: Box; secret: boolean }[] } {
   const sight = look();
-  const typed = sight.visible(textFields).map(field => ({ text: typedValue(field), box: plain(sight.boxOf(field)), secret: secretFields.has(field) && typedValue(field) !== '' }));
+  const typed = sight.visible(textFields)
+    .map(field => ({ text: typedValue(field), box: plain(sight.boxOf(field)), secret: secretFields.has(field) && typedValue(field) !== '' }));
   const lines = sight.runs.reduce<Run[][]>((all, run) => {
     const line = all.at(-1);
     if (line && run.gap === '') line.push(run);

@@ -139,7 +139,8 @@ export class Sight {
   private addControlText(element: Element, box: Box, style: CSSStyleDeclaration): void {
     let text = '';
     if (element instanceof HTMLSelectElement) {
-      text = [...(element.multiple || element.size > 1 ? element.options : element.selectedOptions)].filter(o => !o.hidden).map(o => o.label).join(' ');
+      const options = element.multiple || element.size > 1 ? element.options : element.selectedOptions;
+      text = [...options].filter(o => !o.hidden).map(o => o.label).join(' ');
     } else if (element instanceof HTMLInputElement && ['button', 'submit', 'reset'].includes(element.type)) {
       text = element.value || { submit: 'Submit', reset: 'Reset' }[element.type] || '';
     }

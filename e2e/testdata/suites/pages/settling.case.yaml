@@ -100,6 +100,7 @@ tags: [FAILED, ASSERTION, mismatch]
 steps:
   - UI_GOTO: /requests.html
   - UI_CLICK: Load
+  - ASSERT_VISIBLE: {target: {css: body}}
   - ASSERT_TEXT: {not_contains: Loading failed, timeout: 40s}
 ---
 name: an error that a selector names does not pass by fading

@@ -61,3 +61,10 @@ tags: [FAILED, LOCATOR, missing]
 steps:
   - UI_GOTO: /obstacles.html
   - UI_CLICK: {target: Sign out, timeout: 300ms}
+---
+name: a button that has become another row's is not clicked
+steps:
+  - UI_GOTO: /reused.html
+  - UI_CLICK: {target: {name: Remove, within: {role: row, has_text: Pear}}}
+  - UI_CLICK: Following
+  - ASSERT_TEXT: {target: {css: "#log"}, equals: "Clicks: lower follow"}
