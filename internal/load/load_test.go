@@ -151,7 +151,7 @@ func TestEachCriterionIsACase(t *testing.T) {
 	}
 	expect(t, got, []string{
 		`CART-1.1 The cart: expect to see "Empty" | P0 The cart [CART-1.1]`,
-		"UI_GOTO 3:4", "UI_CLICK 3:16", "UI_CLICK 4:4", "ASSERT_TEXT 4:43",
+		"UI_GOTO 3:4", "UI_CLICK 3:16", "UI_CLICK 4:4", "ASSERT_TEXT 4:50",
 		"CART-1.2 It feels {{ friendly. | P0 The cart [CART-1.2]", "MANUAL_CHECK 5:4",
 	})
 }
