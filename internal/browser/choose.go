@@ -222,16 +222,17 @@ func (d *dropDown) stillOpen() error {
 // close waits until the list has gone, so that it covers nothing and its words are not taken for the page's.
 // Escape comes after leaving the field because it may close a dialog as well.
 func (d *dropDown) close() error {
-	ways := []func() error{
-		func() error {
-			_, err := ask[struct{}](d.task, d.frame, "leave", nil)
-			return err
-		},
-		func() error {
-			return d.unguarded(d.frame, func() error { return d.awaitInput(strike(d.frame.tab.channel, "Escape")) })
-		},
-		d.clickBox,
+	leave := func(back bool) error {
+		_, err := ask[struct{}](d.task, d.frame, "leave", map[string]bool{"back": back})
+		return err
 	}
+	escape := func() error {
+		if err := leave(true); err != nil {
+			return err
+		}
+		return d.unguarded(d.frame, func() error { return d.awaitInput(strike(d.frame.tab.channel, "Escape")) })
+	}
+	ways := []func() error{func() error { return leave(false) }, escape, d.clickBox}
 	next := time.Now().Add(glanceAgain)
 	return d.watch(func(state listState) error {
 		if state.Phase == listClosed {

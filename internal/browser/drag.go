@@ -89,11 +89,7 @@ func (t *task) carry(source, destination *frame, from point) error {
 			return err
 		}
 	}
-	drop, err := ask[aim](t, destination, "dropPoint", map[string]bool{"linger": false})
-	if err != nil {
-		return err
-	}
-	to, err := t.toTab(destination, *drop.Point, "")
+	to, err := t.dropPoint(destination, false)
 	for n := 1.0; err == nil && n <= dragSteps; n++ {
 		share := n / dragSteps
 		err = step(point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share})
@@ -101,12 +97,14 @@ func (t *task) carry(source, destination *frame, from point) error {
 	if err != nil {
 		return err
 	}
-	// A sortable list that was still making room needs to hear of the pointer again. The target may have given way meanwhile.
-	for _, at := range []point{{to.X + 1, to.Y + 1}, to} {
-		if _, err := ask[aim](t, destination, "dropPoint", map[string]bool{"linger": true}); err != nil && !hasCode(err, codeMissing) {
+	// A sortable list ignores the pointer while it makes room, and needs to hear of it again.
+	for _, nudge := range []float64{1, 0} {
+		if at, err := t.dropPoint(destination, true); err == nil {
+			to = at
+		} else if !hasCode(err, codeMissing) {
 			return err
 		}
-		if err := step(at); err != nil {
+		if err := step(point{to.X + nudge, to.Y + nudge}); err != nil {
 			return err
 		}
 	}
@@ -116,6 +114,14 @@ func (t *task) carry(source, destination *frame, from point) error {
 		}
 		return t.awaitInput(mouse(channel, input.DispatchMouseEventTypeMouseReleased, to, input.MouseButtonLeft, false, 1))
 	})
+}
+
+func (t *task) dropPoint(destination *frame, again bool) (point, error) {
+	drop, err := ask[aim](t, destination, "dropPoint", map[string]bool{"again": again})
+	if err != nil {
+		return point{}, err
+	}
+	return t.toTab(destination, *drop.Point, "")
 }
 
 func dragEvent(channel chromium.Channel, kind input.DispatchDragEventType, at point, data *input.DragData) pending {

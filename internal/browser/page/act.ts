@@ -2,7 +2,7 @@
 import { type Accepts, accepting, aimAt, blocked, reach } from './aim';
 import { centre } from './box';
 import type { Field } from './captions';
-import { closest, focused, holds } from './dom';
+import { closest, focused, holds, lineage } from './dom';
 import { checkedState, codeBoxes, frameOf, typedValue } from './fields';
 import { findAll, findOne, latestFilled, noteFilled } from './find';
 import { type Input, arm } from './guard';
@@ -185,13 +185,21 @@ export function holdDropTarget(request: Query): object {
   return {};
 }
 
-/** While something is dragged its picture follows the pointer, so whatever lies at the point will do. */
-export async function dropPoint({ linger }: { linger: boolean }): Promise<{ point: Point }> {
-  // A sortable list ignores the pointer while it makes room, and a little longer.
-  for (let round = 0; linger && round < 20; round++) {
+/** The drop point, as it would be with nothing scrolled. */
+let unscrolled: Point = { x: 0, y: 0 };
+
+/**
+ * While something is dragged its picture follows the pointer, so whatever lies at the point will do. Asked again, it gives the same
+ * place once the page is at rest: the target may have made way there, and a drag near an edge may have scrolled the page.
+ */
+export async function dropPoint({ again }: { again: boolean }): Promise<{ point: Point }> {
+  for (let round = 0; again && round < 20; round++) {
     await pause(50);
-    if (!dropTarget?.parentElement?.getAnimations({ subtree: true }).length) linger = false;
+    if (!dropTarget?.parentElement?.getAnimations({ subtree: true }).length) break;
   }
   if (!dropTarget?.isConnected) throw new Blocked({ code: 'missing' });
-  return { point: reach(look(), dropTarget, () => true) };
+  const first = again ? undefined : reach(look(), dropTarget, () => true);
+  const scrolled = lineage(dropTarget).reduce((sum, at) => ({ x: sum.x + at.scrollLeft, y: sum.y + at.scrollTop }), { x: 0, y: 0 });
+  if (first) unscrolled = { x: first.x + scrolled.x, y: first.y + scrolled.y };
+  return { point: { x: unscrolled.x - scrolled.x, y: unscrolled.y - scrolled.y } };
 }

@@ -8,6 +8,7 @@ import {
   accessibleName, buttons, dialogs, dropDowns, fields, fileFields, givenNames, headings, levelOf, looksClickable, named,
   radios, roleOf, textFields, toggles,
 } from './roles';
+import { promptsIn } from './shown';
 import { type Sight, type Span, drawnText } from './sight';
 import { Fit, bestFit, elementsSaying, fit, spoken } from './wording';
 
@@ -33,10 +34,7 @@ function unfiltered(sight: Sight, target: Target, purpose: Purpose): Candidate[]
   if (target.role) return byRole(sight, target, target.role, purpose);
   if (target.label) return byFieldName(sight, spoken(target.label), purpose);
   if (target.text) return byText(sight, spoken(target.text));
-  if (target.placeholder) {
-    const name = spoken(target.placeholder);
-    return reachableFields(sight).map(field => ({ ...exactly(field.element, field.face), fit: bestFit(placeholdersOf(field.element), name) }));
-  }
+  if (target.placeholder) return byPlaceholder(sight, spoken(target.placeholder));
   const name = spoken(target.name ?? '');
   switch (purpose) {
     case 'type': case 'choose': case 'toggle': case 'value':
@@ -92,6 +90,13 @@ function byText(sight: Sight, name: string): Candidate[] {
     const element = whole ? control : text;
     const usable = !!closest(text, buttons) || looksClickable(text);
     return { element, face: element, fit: fit(sight.textOf(element), name), standing: usable ? Standing.Wanted : Standing.Plain };
+  });
+}
+
+function byPlaceholder(sight: Sight, name: string): Candidate[] {
+  return reachableFields(sight).map(({ element, face }) => {
+    const drawn = element.matches(dropDowns) ? promptsIn(sight, frameOf(sight, face)) : [];
+    return { ...exactly(element, face), fit: bestFit([...placeholdersOf(element), ...drawn], name) };
   });
 }
 
@@ -156,18 +161,23 @@ function byFieldName(sight: Sight, name: string, purpose: Purpose): Candidate[] 
   const isTied = (text: Element) => text instanceof HTMLLabelElement && tied.some(found => found.element === text.control);
   const texts = byText(sight, name).filter(found => found.fit !== Fit.None).map(found => found.element)
     .filter(text => !isTied(text) && !text.matches('button,a[href],[role=button],[role=tab],[role=option]'));
-  const found = suitableFor(purpose, [...tied, ...byCaption(sight, texts, all, name)]);
+  const found = suitableFor(purpose, [...tied, ...byCaption(sight, texts, all, name, purpose)]);
   if (!texts.length || purpose === 'type' || purpose === 'upload' || found.some(one => one.fit === Fit.Exact)) return found;
   const unmarked = unmarkedWidgets(sight, all), captions = purpose === 'state' ? texts.filter(text => closest(text, 'label')) : texts;
   const suits = (widget: Element) => (purpose === 'toggle' ? knobState(widget) !== undefined : purpose !== 'state' || !widget.matches(buttons));
-  const widgets = byCaption(sight, captions, [...all, ...unmarked], name).filter(one => unmarked.some(widget => widget.element === one.element));
+  const widgets = byCaption(sight, captions, [...all, ...unmarked], name, purpose)
+    .filter(one => unmarked.some(widget => widget.element === one.element));
   return [...found, ...widgets.filter(one => suits(one.element))];
 }
 
-function byCaption(sight: Sight, texts: Element[], all: Field[], name: string): Candidate[] {
+function byCaption(sight: Sight, texts: Element[], all: Field[], name: string, purpose: Purpose): Candidate[] {
   return texts.flatMap(text => captionsIn(sight, text, all)).flatMap(caption => {
     const grade = fit(drawnText(caption.runs), name), standing = closest(caption.element, headings) ? Standing.Plain : Standing.Wanted;
-    return grade === Fit.None ? [] : captionedBy(sight, caption, all).map(({ element, face }) => ({ element, face, fit: grade, standing }));
+    const own = grade === Fit.None ? [] : captionedBy(sight, caption, all);
+    // Of a drop-down and the input that is joined to it, typing is for the input.
+    const inputs = purpose === 'type' ? own.filter(field => !field.element.matches(`${dropDowns},[readonly]`)) : [];
+    const meant = own.length === 2 && inputs.length && !closest(caption.element, 'thead') ? inputs : own;
+    return meant.map(({ element, face }) => ({ element, face, fit: grade, standing }));
   });
 }
 

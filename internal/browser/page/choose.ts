@@ -5,7 +5,7 @@ import { centre } from './box';
 import { reachableFields } from './candidates';
 import { type Field, wordsOf } from './captions';
 import { elementAt, focused, holds, lineage } from './dom';
-import { DropDown, includes, labelOf, onlyOption } from './dropdown';
+import { DropDown, includes, labelOf, onlyOption, rowMatches } from './dropdown';
 import { checkedState } from './fields';
 import { noteFilled } from './find';
 import { look } from './look';
@@ -114,8 +114,7 @@ function nextOption(sight: Sight, dropDown: DropDown, value: string): [option: E
     return [dropDown.find(sight, labelFor(dropDown.field, value))];
   } catch (error) {
     const [, first, rest] = /^(.+?)\s*[/>]\s*(.+)$/.exec(value) ?? [];
-    const opensMore = (one: Element) => lineage(one).slice(0, 2)
-      .some(row => sight.textOf(row) === sight.textOf(one) && row.matches('[aria-haspopup],[aria-expanded],:has(svg,i)'));
+    const opensMore = (one: Element) => rowMatches(sight, one, '[aria-haspopup],[aria-expanded],:has(svg,i)');
     const branch = first && dropDown.options(sight).find(one => includes([labelOf(sight, one)], first) && opensMore(one));
     if (!branch) throw error;
     return [branch, rest];
@@ -168,17 +167,25 @@ export function search(): { point: Point } {
   return { point: centre(field.getBoundingClientRect()) };
 }
 
-export function leave(): object {
+let left: HTMLElement | undefined;
+
+/** Takes the focus out of the box, or with back returns it there so that a key can follow. */
+export function leave({ back }: { back: boolean }): object {
   const active = focused();
-  if (active instanceof HTMLElement && holds(inHand().frame, active)) active.blur();
+  if (back) {
+    left?.focus({ preventScroll: true });
+  } else {
+    left = active instanceof HTMLElement && holds(inHand().frame, active) ? active : undefined;
+    left?.blur();
+  }
   return {};
 }
 
 export async function pointAtBox(): Promise<{ point: Point }> {
   const sight = look(), { frame } = inHand();
   const { point } = await pointAt(sight, { element: frame, face: frame }, 'pointer');
-  const { left, width } = frame.getBoundingClientRect();
-  const along = [0.65, 0.8, 0.35, 0.2, 0.02].map(share => ({ x: left + share * width, y: point.y }));
+  const box = frame.getBoundingClientRect();
+  const along = [0.65, 0.8, 0.35, 0.2, 0.02].map(share => ({ x: box.left + share * box.width, y: point.y }));
   const isBare = ({ x, y }: Point) => {
     const hit = elementAt(x, y);
     return !!hit && holds(frame, hit) && !isRisky(frame, hit);

@@ -10,7 +10,6 @@ import type { Run, Sight } from './sight';
 import { Fit, fit, spoken } from './wording';
 
 const marked = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
-const ticked = '[aria-selected=true],[aria-checked=true],:has(input:checked)';
 
 export const includes = (labels: string[], label: string): boolean => labels.some(one => spoken(one) === spoken(label));
 
@@ -39,6 +38,11 @@ export function labelOf(sight: Sight, option: Element): string {
   return sight.textOf(block && holds(option, block) ? block : option).split('\n')[0] ?? '';
 }
 
+/** Whether the option, or the row that holds nothing else, matches a selector. */
+export function rowMatches(sight: Sight, option: Element, selector: string): boolean {
+  return lineage(option).slice(0, 2).some(row => sight.textOf(row) === sight.textOf(option) && row.matches(selector));
+}
+
 /** One step's view of a drop-down, from before it is opened. */
 export class DropDown {
   readonly field: Element;
@@ -49,6 +53,8 @@ export class DropDown {
   private readonly shownBefore: string[];
   /** Every option that the list has offered, as spoken. */
   private readonly known = new Set<string>();
+  /** The options that were ticked when they were last in view. */
+  private readonly lastTicked = new Set<string>();
   private wasExpanded = false;
   private isMenu = false;
 
@@ -128,13 +134,23 @@ export class DropDown {
 
   /** What the box shows, and what is ticked in a multiple list whose box only sums its choices up. */
   chosen(sight: Sight): string[] {
-    const ticks = this.field.matches('select') ? [] : this.options(sight).filter(option => option.matches(ticked));
-    const multiple = ticks.length > 1 || ticks.some(one => closest(one, '[aria-multiselectable=true]') ?? one.querySelector('[type=checkbox]'));
     const shown = this.inBox(sight).flatMap(text => {
       const parts = text.split(/\s*[,，、;；]\s*/);
       return !this.isKnown(text) && parts.some(part => this.isKnown(part)) ? parts : text;
     });
-    return [...new Set([...shown, ...(multiple ? ticks.map(option => labelOf(sight, option)) : [])])];
+    return [...new Set([...shown, ...this.ticks(sight)])];
+  }
+
+  /** In a single list the same mark may mean only that the pointer is there. */
+  private ticks(sight: Sight): string[] {
+    const options = this.field.matches('select') ? [] : this.options(sight);
+    const ticked = options.filter(option => rowMatches(sight, option, '[aria-selected=true],[aria-checked=true],:has(input:checked)'));
+    const isMultiple = ticked.length > 1 || this.shownBefore.some(text => /^\+ ?\d/.test(text))
+      || ticked.some(option => closest(option, '[aria-multiselectable=true]') ?? rowMatches(sight, option, ':has([type=checkbox])'));
+    const labels = isMultiple ? ticked.map(option => labelOf(sight, option)) : [];
+    for (const option of options) this.lastTicked.delete(labelOf(sight, option));
+    for (const label of labels) this.lastTicked.add(label);
+    return labels;
   }
 
   /** Whether the drop-down has taken an option that was clicked. */
@@ -142,7 +158,9 @@ export class DropDown {
     const chosen = this.chosen(sight);
     const typed = this.field.matches('input') && this.phase(sight) === 'closed' ? [typedValue(this.field)].filter(Boolean) : [];
     const faint = this.field.matches('select') ? [] : phrasesIn(sight, this.frame).map(phrase => phrase.text);
-    if (includes([...chosen, ...typed, ...faint], label) || this.isMenu || !this.frame.isConnected) return true;
+    const isSummedUp = chosen.some(text => !this.isKnown(text) && /\d/.test(text));
+    if (includes([...chosen, ...typed, ...faint, ...(isSummedUp ? this.lastTicked : [])], label)) return true;
+    if (this.isMenu || !this.frame.isConnected) return true;
     // A box may put the choice in other words: with its path, as a code, or as a count.
     const ownWords = [...chosen, ...typed].filter(text => !this.isKnown(text));
     if (ownWords.some(text => !includes(this.shownBefore, text) || fit(text, spoken(label)) !== Fit.None)) return true;

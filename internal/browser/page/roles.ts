@@ -58,8 +58,11 @@ export function isDisabled(element: Element): boolean {
   const style = getComputedStyle(control);
   if (control.matches('button,input,select,textarea') && style.pointerEvents !== 'none') return false;
   const wrappers = lineage(element).filter(at => at === control || at.textContent === element.textContent).slice(0, 4);
-  return style.cursor === 'not-allowed'
-    || wrappers.some(at => at.hasAttribute('disabled') || [...at.classList].some(name => /(^|[-_])disabled$/i.test(name)));
+  return style.cursor === 'not-allowed' || wrappers.some(saysDisabled);
+}
+
+function saysDisabled(element: Element): boolean {
+  return element.matches('[disabled]:not([disabled=false])') || [...element.classList].some(name => /(^|[-_])disabled$/i.test(name));
 }
 
 const shortened = (text: string): string => {

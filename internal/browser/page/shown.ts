@@ -46,6 +46,10 @@ export function choicesIn(sight: Sight, frame: Element): Phrase[] {
   return phrasesIn(sight, frame).filter(phrase => !isPrompt(phrase, frame));
 }
 
+export function promptsIn(sight: Sight, frame: Element): string[] {
+  return phrasesIn(sight, frame).filter(phrase => isPrompt(phrase, frame)).map(phrase => phrase.text);
+}
+
 /** What removes a tag: a cross, or an icon after its words. */
 export function crossOf(sight: Sight, frame: Element, { element, text }: Phrase): Element | undefined {
   const saysNoMore = (at: Element) => sight.runsIn(at).every(run => isCross(run.text) || text.includes(run.text));
@@ -70,8 +74,8 @@ function isPrompt({ element, text }: Phrase, frame: Element): boolean {
   if (invitation.test(text) || [...parts, frame].some(isCalledPrompt)) return true;
   // Tags and disabled choices are often as faint as a prompt.
   const disabled = ':disabled,[aria-disabled=true]';
-  if (frame.querySelector(disabled) || closest(frame, disabled) || parts.some(part => isTag(part, frame))) return false;
-  return isFaint(element);
+  const isDisabled = !!(frame.querySelector(disabled) ?? closest(frame, disabled)) || getComputedStyle(element).cursor === 'not-allowed';
+  return !isDisabled && !parts.some(part => isTag(part, frame)) && isFaint(element);
 }
 
 function isCalledPrompt(element: Element): boolean {

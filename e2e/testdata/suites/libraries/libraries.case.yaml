@@ -6,12 +6,13 @@ steps:
   - ASSERT_VALUE: {target: 包装, equals: "纸箱, 木架"}
   - UI_SELECT: {target: 仓库, value: 250号库}
   - UI_SELECT: {target: 包装, value: [木架, 气泡膜]}
+  - UI_SELECT: {target: 承运商, value: [乙, 丙]}
   - UI_SELECT: {target: 地区, value: 浙江 / 宁波}
   - UI_SELECT: {target: 时效, value: 加急}
   - UI_FILL: {target: 发货日, value: 2027-03-04}
   - UI_FILL: {target: 件数, value: "12"}
   - UI_CHECK: 保价
-  - ASSERT_TEXT: d250|木架,气泡膜|zj,nb|fast|2027-03-04|12|true
+  - ASSERT_TEXT: d250|木架,气泡膜|zj,nb|fast|2027-03-04|12|true|乙,丙
 ---
 name: Ant Design
 timeout: 20s
