@@ -103,8 +103,8 @@ function beside(layout: Layout): Placed | undefined {
   const gap = next && { ...text, left: text.right + 1, right: next.box.left - 1 };
   const right = gap && isClear(layout, gap) && !hasWidget(layout, gap) ? next : undefined;
   // A check box is followed by its words, unless they stand nearer to the next one.
-  if (left
-    && checkedState(left.element) !== undefined && !hasOwnWords(left) && isClear(layout, { ...text, left: left.box.right + 1, right: text.left - 1 })) {
+  const needsWords = left && checkedState(left.element) !== undefined && !hasOwnWords(left);
+  if (needsWords && isClear(layout, { ...text, left: left.box.right + 1, right: text.left - 1 })) {
     const startsLine = !others.some(run => onOneLine(run.box, text) && run.box.right <= left.box.left);
     const endsInWords = others.some(run => onOneLine(run.box, text) && inLine.every(field => field.box.right <= run.box.left + 2));
     const wordsFollow = startsLine || (endsInWords && right?.element.matches(toggles));
