@@ -134,7 +134,7 @@ func (s *Session) stopSeeding(origin string) {
 		delete(t.seeds, origin)
 		go func() {
 			if script, err := seed.Wait(context.Background()); err == nil {
-				chromium.Send(t.channel, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier})
+				chromium.Send(t.channel, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
 			}
 		}()
 	}

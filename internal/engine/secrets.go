@@ -35,12 +35,17 @@ func (in *Instance) hideWhatIsAboutToShow(s *step) {
 	// A stopped run writes its record too.
 	ctx := context.WithoutCancel(s.ctx)
 	in.learnCookies(ctx, in.user)
+	marks := func(turn Turn) bool {
+		return turn.Step.Type == "EXTRACT_VARIABLE" && (marksSecret(turn.Step) || in.signingIn)
+	}
+	if !slices.ContainsFunc(in.ahead, marks) {
+		return
+	}
 	scopes, sameResponse, samePage := slices.Clone(in.scopes), true, in.user.session != nil
 	for _, turn := range in.ahead {
 		sameResponse = sameResponse && !sendsRequest(turn.Step)
 		samePage = samePage && (sendsRequest(turn.Step) || !acts(turn.Step))
-		marks := turn.Step.Type == "EXTRACT_VARIABLE" && (marksSecret(turn.Step) || in.signingIn)
-		if !marks && turn.Step.Type != "USE" {
+		if !marks(turn) && turn.Step.Type != "USE" {
 			continue
 		}
 		scope := scopes[min(turn.Depth, len(scopes)-1)]
