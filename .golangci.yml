@@ -4,6 +4,9 @@ linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, nolintlint, unconvert, unparam]
   settings:
+    errcheck:
+      # These return their receiver, for chaining.
+      exclude-functions: ["(*sentinel/internal/failure.Failure).With", "(*sentinel/internal/failure.Failure).Try"]
     # The layers of docs/architecture.md. Each rule names the packages that its own may not import.
     depguard:
       rules:

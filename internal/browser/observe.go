@@ -51,6 +51,8 @@ type Reading struct {
 	Written string `json:"written"`
 	// Shown is the text of each match, when the question is whether or how many there are.
 	Shown []string `json:"-"`
+	// Unset says that a drop-down's value may be only its prompt.
+	Unset bool `json:"unset"`
 	// Missing says that the target was not found.
 	Missing bool `json:"-"`
 	// Backdrop comes with the answer to a negative question.

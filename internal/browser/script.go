@@ -14,8 +14,12 @@ import (
 	"sentinel/internal/chromium"
 )
 
-//go:embed page.gen.js
-var pageScript string
+var (
+	//go:embed page.gen.js
+	pageScript string
+	//go:embed unread.gen.js
+	drainUnread string
+)
 
 const (
 	worldName     = "sentinel"

@@ -132,7 +132,10 @@ func (s *Session) prepareDocuments(channel chromium.Channel) []pending {
 			Source: pageScript, WorldName: worldName,
 		}),
 		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: drainUnread}),
-		chromium.Send(channel, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}}))
+		chromium.Send(channel, fetch.Enable, fetch.EnableParams{
+			Patterns:           []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}},
+			HandleAuthRequests: new(s.options.Proxy != nil && s.options.Proxy.User != nil),
+		}))
 	if locale := s.options.Locale; locale != "" {
 		setup = append(setup,
 			chromium.Send(channel, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{AcceptLanguage: locale}),
@@ -150,7 +153,7 @@ func (s *Session) handle(channel chromium.Channel, event chromium.Event) {
 	s.followRequests(channel, event)
 	s.followSockets(channel, event)
 	s.followConsole(event)
-	s.followCertificates(channel, event)
+	s.followChallenges(channel, event)
 	chromium.On(event, target.AttachedToTarget, s.attachChild)
 	chromium.On(event, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) { s.detach(s.browser.process.Channel(e.SessionID)) })
 	chromium.On(event, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {

@@ -65,6 +65,10 @@ func (s *step) watch(page *browser.Session, question browser.Question, mode matc
 ) error {
 	question.Negative = matchers.Negative(mode)
 	return page.Observe(s.ctx, s.limit, question, func(reading browser.Reading) (*failure.Failure, bool) {
+		// "Please choose" is what the box shows, but no proof that something was chosen.
+		if _, asksForAny := matchers["not_empty"]; reading.Unset && (asksForAny || matchers["not_equals"] == "") {
+			reading.Value = ""
+		}
 		if convert != nil && !reading.Missing {
 			reading.Value = convert(reading.Value)
 		}

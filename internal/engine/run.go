@@ -9,17 +9,7 @@ import (
 
 	"sentinel/internal/failure"
 	"sentinel/internal/record"
-	"sentinel/internal/testcase"
 )
-
-// job is one instance of a program.
-type job struct {
-	number  int
-	c       *testcase.Case
-	row     testcase.Row
-	turns   []Turn
-	planned *record.Case
-}
 
 // Run runs a program to its end. Cancelling stop ends the steps, after which cleanup still runs; cancelling abort ends that too.
 // Its error says that the record could not be written: what became of the cases is in the events.
@@ -28,14 +18,11 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 		return err
 	}
 	workers, ctx := errgroup.WithContext(stop)
-	workers.SetLimit(e.settings.Workers)
-	for _, queue := range e.queues(program) {
+	instances := newSchedule(program, e.settings)
+	for range e.settings.Workers {
 		workers.Go(func() error {
-			for _, next := range queue {
-				if ctx.Err() != nil {
-					break
-				}
-				if err := e.runJob(ctx, abort, next); err != nil {
+			for q := instances.next(nil); q != nil && ctx.Err() == nil; q = instances.next(q) {
+				if err := e.runJob(ctx, abort, q.jobs[0]); err != nil {
 					return err
 				}
 			}
@@ -46,41 +33,6 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 		return err
 	}
 	return e.host.Sink.Append(record.Event{Kind: record.RunFinished, Stopped: stop.Err() != nil})
-}
-
-// queues groups the instances that must run in order: those of one file, unless the run is parallel.
-func (e *Engine) queues(program *Program) (queues [][]job) {
-	number, byFile := 0, map[string]int{}
-	for i, c := range program.cases {
-		rows := c.Rows
-		if len(rows) == 0 {
-			rows = []testcase.Row{{}}
-		}
-		for _, row := range rows {
-			number++
-			if program.Planned[i].Skip != "" {
-				continue
-			}
-			at, known := byFile[c.File]
-			if !known || e.settings.Parallel {
-				at, queues = len(queues), append(queues, nil)
-				byFile[c.File] = at
-			}
-			queues[at] = append(queues[at], job{number: number, c: c, row: row, turns: program.turns[i], planned: &program.Planned[i]})
-		}
-	}
-	if e.settings.Workers > 1 {
-		// A long file that started last would run on alone.
-		slices.SortStableFunc(queues, func(a, b []job) int { return stepCount(b) - stepCount(a) })
-	}
-	return queues
-}
-
-func stepCount(queue []job) (count int) {
-	for _, j := range queue {
-		count += len(j.turns)
-	}
-	return count
 }
 
 func (e *Engine) runJob(stop, abort context.Context, j job) error {

@@ -30,6 +30,13 @@ func (in *Instance) performSignedIn(s *step) error {
 	if !delivered && in.hasExpired(s, err) {
 		return in.renew(s)
 	}
+	if changes && err == nil && sendsRequest(s.Step) && u.reused != nil && in.redirectedToSignIn() {
+		// The sign-in page's own 200 must not be taken for the answer to the write.
+		err = failure.New(failure.Auth, "signed-out", "the request was sent on to the sign-in page, so it may not have been carried out",
+			"请求被转到了登录页，可能没有执行").
+			Try("begin with a GET, so that an expired sign-in is renewed; or USE the flow, if this request ends the session",
+				"请先发送一个 GET，以便续期已过期的登录；如果该请求本就会结束会话，请改用 USE 运行登录流程")
+	}
 	if changes {
 		u.reused = nil
 	} else if err == nil && u.worthRepeating(s.Step) {

@@ -78,7 +78,9 @@ function byRole(sight: Sight, target: Target, role: string, purpose: Purpose): C
   return found.map(candidate => {
     const { element } = candidate;
     const names = element.matches(fields) ? tiedNames(sight, element) : [element.matches(buttons) ? sight.textOf(element) : ''];
-    return { ...candidate, fit: bestFit([accessibleName(element), ...names], name) };
+    // Working out an accessible name is slow, and a control that holds nothing but its visible text has no other.
+    const plain = element.matches('a,button') && !element.childElementCount && !element.matches(named) && names[0] === element.textContent.trim();
+    return { ...candidate, fit: bestFit(plain ? names : [accessibleName(element), ...names], name) };
   });
 }
 

@@ -5,11 +5,12 @@ import { type Box, plain } from './box';
 import { radioGroup } from './choose';
 import { isShaded } from './cover';
 import { closest } from './dom';
-import { checkedState, shownValue, tiedNames, typedValue } from './fields';
+import { checkedState, frameOf, shownValue, tiedNames, typedValue } from './fields';
 import { findAll, findOne } from './find';
 import { look, sightBeforeAction } from './look';
 import type { Query } from './protocol';
 import { buttons, describe, dropDowns, fields, isDisabled, looksClickable, radios, textFields } from './roles';
+import { isFaint, phrasesIn } from './shown';
 import { type Run, type Sight, drawnText, writtenText } from './sight';
 import { pause } from './timing';
 
@@ -17,6 +18,8 @@ interface Reading {
   value: string | boolean;
   /** The text as its author wrote it, where styling shows it otherwise. */
   written?: string;
+  /** The value may be only a prompt. */
+  unset?: boolean;
 }
 
 function wording(runs: Run[]): Reading {
@@ -51,13 +54,20 @@ function about(query: Query, answer: (sight: Sight, found: ReturnType<typeof fin
 export const text = (query: Query): Reading => about(query, (sight, { element, face, span }) =>
   element.matches('input,textarea') && element.matches(textFields) ? { value: typedValue(element) } : wording(sight.runsIn(span ?? face)));
 
+/** Whether a drop-down that shows words may have no choice: its option has no value, or it is disabled and the words are as faint as a prompt's. */
+function isUnset(sight: Sight, field: Element, face: Element): boolean {
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].every(option => option.value === '');
+  const phrases = field.matches(dropDowns) && isDisabled(field) ? phrasesIn(sight, frameOf(sight, face)) : [];
+  return phrases.length > 0 && phrases.every(phrase => isFaint(phrase.element));
+}
+
 export const value = (query: Query): Reading => about(query, (sight, { element, face }) => {
   if (element.matches(radios)) {
     const chosen = radioGroup(sight, element).find(radio => checkedState(radio.element));
     return { value: chosen ? (tiedNames(sight, chosen.element)[0] ?? '') : '' };
   }
   if (!element.matches(`${fields},output`) && !looksClickable(element)) throw blocked('not-field', sight, element);
-  return { value: shownValue(sight, element, face) };
+  return { value: shownValue(sight, element, face), unset: isUnset(sight, element, face) };
 });
 
 export const content = (query: Query): Reading => about(query, (sight, { element, face }) =>

@@ -3,7 +3,7 @@ import { area, height, overlap, width } from './box';
 import { closest, holds, isFloating, isFramed, isTransparent, lineage } from './dom';
 import { type Run, type Sight, drawnText } from './sight';
 
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 export function blockOf(element: Element): Element {
   return lineage(element).find(at => !/^(inline|contents)$/.test(getComputedStyle(at).display)) ?? element;
@@ -89,7 +89,7 @@ function isTag(part: Element, frame: Element): boolean {
 
 const channels = (colour: string): number[] => (colour.match(/[\d.]+/g) ?? []).map(Number);
 
-function isFaint(element: Element): boolean {
+export function isFaint(element: Element): boolean {
   const style = getComputedStyle(element);
   if (!style.color.startsWith('rgb')) return false;
   const grounds = lineage(element).map(at => channels(getComputedStyle(at).backgroundColor));

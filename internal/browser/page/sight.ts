@@ -1,7 +1,7 @@
 // One look at the page: every element and piece of text that a person can see, in reading order.
 import { type Box, height, nowhere, onOneLine, plain, showsIn, union, viewport } from './box';
 import { afterClipping, contentRegion, documentRegion, onceDrawn } from './clip';
-import { isTransparent } from './dom';
+import { isTransparent, lineage } from './dom';
 
 /** A piece of visible text. */
 export interface Run {
@@ -32,6 +32,8 @@ export interface Seen extends Span {
 interface Regions {
   flow: Box;
   absolute: Box;
+  /** What its ancestors leave of it. */
+  opacity: number;
 }
 
 const opaqueLeaves = new Set(['input', 'textarea', 'select', 'iframe', 'canvas', 'video', 'audio', 'object', 'noscript', 'progress', 'meter']);
@@ -53,7 +55,7 @@ export class Sight {
     // A document that has only just been created has no root yet.
     if (!document.firstElementChild) return;
     const region = documentRegion();
-    this.visit(document.documentElement, { flow: region, absolute: region });
+    this.visit(document.documentElement, { flow: region, absolute: region, opacity: 1 });
   }
 
   /** Elements that match a selector, visible or not. */
@@ -82,17 +84,19 @@ export class Sight {
   private visit(element: Element, outer: Regions): Box | undefined {
     const style = getComputedStyle(element);
     const { display, position } = style;
-    if (display === 'none' || Number(style.opacity) < 0.02 || style.filter.includes('opacity(0)')) return undefined;
+    if (display === 'none') return undefined;
+    const opacity = outer.opacity * Number(style.opacity), floating = position === 'absolute' || position === 'fixed';
+    if (opacity < 0.02 || style.filter.includes('opacity(0)') || (floating && isTurnedAway(element, style))) return undefined;
     const from = this.visited++, firstRun = this.runs.length;
     const inline = display === 'inline' || display === 'contents';
     // Each side of a DOMRect, like each property of a style, is a call into the browser.
     const own = plain(element.getBoundingClientRect());
-    const region = afterClipping(regionOf(element, position, outer), own, style, position === 'absolute' || position === 'fixed');
+    const region = afterClipping(regionOf(element, position, outer), own, style, floating);
     const skipping = inline ? 'visible' : style.contentVisibility;
     const flow = inline ? region : contentRegion(skipping === 'auto' ? onceDrawn(region, own) : region, element, own, style);
     // Absolutely placed content escapes the clipping of ancestors that are not its containing block.
     const escapes = flow !== outer.absolute && position === 'static' && region === outer.flow && style.transform === 'none';
-    const inner = { flow, absolute: escapes ? outer.absolute : flow };
+    const inner = { flow, absolute: escapes ? outer.absolute : flow, opacity };
     const painted = style.visibility === 'visible', shown = painted && showsIn(own, region);
 
     const tag = element.localName;
@@ -198,6 +202,17 @@ function drawnChildren(element: Element): Iterable<Node> {
   const children: Node[] = [];
   for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
   return children;
+}
+
+/** The back of a flip card. */
+function isTurnedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.backfaceVisibility !== 'hidden') return false;
+  let turned = new DOMMatrix(style.transform);
+  for (const around of lineage(element).slice(1).map(at => getComputedStyle(at))) {
+    if (around.transformStyle !== 'preserve-3d') break;
+    turned = new DOMMatrix(around.transform).multiply(turned);
+  }
+  return turned.m33 < 0;
 }
 
 function isInkless(style: CSSStyleDeclaration): boolean {

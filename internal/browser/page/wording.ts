@@ -8,10 +8,14 @@ export const enum Fit { Exact, Partial, None }
 export function spoken(text: string): string {
   const folded = even(text).replace(/\s+/g, ' ').trim();
   const bare = folded.replace(/^[* ]+|([*: ]|\.\.\.)+$/g, '') || folded;
-  return bare.replace(/(?<=\p{sc=Han}) | (?=\p{sc=Han})/gu, '');
+  return isAscii(bare) ? bare : bare.replace(/(?<=\p{sc=Han}) | (?=\p{sc=Han})/gu, '');
 }
 
+// Patterns with Unicode properties take milliseconds to compile, in every new page that needs them.
+const isAscii = (text: string): boolean => /^[\s -~]*$/.test(text);
+
 function even(text: string): string {
+  if (isAscii(text)) return text.toLowerCase();
   return text.normalize('NFKC').toLowerCase().replace(/[\p{Cf}\p{Co}]/gu, '').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }
 
@@ -26,16 +30,16 @@ export function fit(text: string, name: string): Fit {
 }
 
 export function bestFit(texts: string[], name: string): Fit {
-  return texts.reduce<Fit>((best, text) => (text && fit(text, name) < best ? fit(text, name) : best), Fit.None);
+  return texts.map(text => (text ? fit(text, name) : Fit.None)).reduce((best, one) => (one < best ? one : best), Fit.None);
 }
 
 function continues(text: string, at: number): boolean {
   const before = text.slice(Math.max(0, at - 2), at), after = text.slice(at, at + 2);
-  return (/[\p{sc=Latin}\d]$/u.test(before) && /^[\p{sc=Latin}\d]/u.test(after))
+  return (/[a-z\dß-öø-ɏḀ-ỿ]$/.test(before) && /^[a-z\dß-öø-ɏḀ-ỿ]/.test(after))
     || (/\d$/.test(before) && /^[.,]\d/.test(after)) || (/\d[.,]$/.test(before) && /^\d/.test(after));
 }
 
-const squashed = (text: string): string => (/^[ -~]*$/.test(text) ? text.toLowerCase() : even(text)).replace(/\s+/g, '');
+const squashed = (text: string): string => even(text).replace(/\s+/g, '');
 
 const indexes = new WeakMap<Sight, { text: string; ends: number[] }>();
 

@@ -1,0 +1,2 @@
+// Code generated from internal/browser/page by npm run build. DO NOT EDIT.
+"use strict";(()=>{var o=setTimeout;async function c(e){let t=n=>e.headers.get(n)??"";e.bodyUsed||e.body?.locked||t("content-type").includes("event-stream")||(e.type==="opaque"||/no-store/i.test(t("cache-control")))&&await e.clone().blob()}function a(e){return o(()=>{c(e).catch(()=>{})},100),e}window.fetch=new Proxy(fetch,{apply:(e,t,n)=>e.apply(t,n).then(a)});})();
