@@ -108,10 +108,20 @@ func (s *Session) attachChild(e *target.EventAttachedToTarget) {
 	chromium.Send(channel, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
+// chatter is frequent and says nothing that a step waits for, so it wakes none.
+var chatter = map[string]bool{
+	network.DataReceived.Method: true, network.RequestWillBeSentExtraInfo.Method: true, network.ResponseReceivedExtraInfo.Method: true,
+	network.RequestServedFromCache.Method: true, network.PolicyUpdated.Method: true, network.ResourceChangedPriority.Method: true,
+}
+
 // observe subscribes to a target's console and requests.
 func (s *Session) observe(channel chromium.Channel) []pending {
 	s.channels[channel] = true
-	channel.Listen(func(event chromium.Event) { s.update(func() { s.handle(channel, event) }) })
+	channel.Listen(func(event chromium.Event) {
+		if !chatter[event.Method] {
+			s.update(func() { s.handle(channel, event) })
+		}
+	})
 	return []pending{
 		chromium.Send(channel, runtime.Enable, cdp.Empty{}),
 		chromium.Send(channel, cdplog.Enable, cdp.Empty{}),

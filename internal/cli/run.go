@@ -120,6 +120,7 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 	}
 	writer.Watch(terminal.Progress)
 	host.Sink = writer
+	scheduleAsBatch()
 	runner := engine.New(resolved.Engine, host)
 	runErr := runner.Run(stop, abort, program)
 
