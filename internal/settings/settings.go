@@ -31,7 +31,7 @@ type Keys struct {
 	CleanupTimeout time.Duration `arg:"cleanup_timeout"`
 	HumanTimeout   time.Duration `arg:"human_timeout"`
 
-	Workers  int    `arg:"workers" min:"1" max:"1024" flag:"workers" doc:"how many instances run at once (default: three a core, at most 16)"`
+	Workers  int    `arg:"workers" min:"1" max:"1024" flag:"workers" doc:"how many instances run at once (default: two a core, from 4 to 16)"`
 	Parallel bool   `arg:"parallel" flag:"parallel" doc:"run the cases and rows of one file side by side too"`
 	Retries  int    `arg:"retries,empty" min:"0" max:"100" flag:"retries" doc:"try a failed instance again, up to this many times"`
 	Seed     string `arg:"seed" flag:"seed" doc:"repeat the mock values of an earlier run"`
@@ -59,6 +59,6 @@ func defaults() Keys {
 		// Quiet outlasts the half second for which pages commonly debounce.
 		Timeout: 5 * time.Second, Quiet: 600 * time.Millisecond,
 		LoadTimeout: 30 * time.Second, CleanupTimeout: time.Minute, HumanTimeout: 10 * time.Minute,
-		Workers: min(3*runtime.GOMAXPROCS(0), 16),
+		Workers: min(max(2*runtime.GOMAXPROCS(0), 4), 16),
 	}
 }
