@@ -35,20 +35,15 @@ func TestEveryDefectFailsTheSampleProject(t *testing.T) {
 			server := httptest.NewServer(shop)
 			defer server.Close()
 			p.must(os.CopyFS(p.dir, demo.Project()))
-			p.url, p.env = server.URL, []string{"SENTINEL_SECRET_PASSWORD=" + demo.Password, "SENTINEL_TIMEOUT=1500ms"}
+			p.url, p.env = server.URL, []string{"SENTINEL_SECRET_PASSWORD=" + demo.Password, "SENTINEL_TIMEOUT=3s"}
 			args := []string{"run", "--out", "out", "cases/api.case.yaml"}
 			if catcher, named := catchers[defect.Name]; named {
 				args = append(args, "requirements.en.md", "cases", "--case", catcher)
 			}
 			printed, _ := finish(t, p.command(args...))
-			if got := readResults(t, filepath.Join(p.dir, "out"), printed); got.Status != "FAILED" && !blockedBySlowness(got) {
+			if got := readResults(t, filepath.Join(p.dir, "out"), printed); got.Status != "FAILED" {
 				t.Errorf("the defect went unnoticed:\n%s", printed)
 			}
 		})
 	}
-}
-
-// blockedBySlowness is true where a loaded machine could not sign in within the short timeout.
-func blockedBySlowness(got results) bool {
-	return got.Status == "BLOCKED" && got.Cases[0].Steps[0].Phase == "login"
 }

@@ -28,7 +28,14 @@ func TestSuites(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			server := httptest.NewServer(site(folder))
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				// A page may embed a frame from there, but no tab may go there and nothing may be posted.
+				embedded := r.Header.Get("Sec-Fetch-Dest") == "iframe" && r.Method == http.MethodGet
+				if strings.HasPrefix(r.Host, "forbidden.") && !embedded {
+					t.Errorf("%s %s reached the forbidden origin", r.Method, r.URL)
+				}
+				site(folder).ServeHTTP(w, r)
+			}))
 			defer server.Close()
 			// The same server is a second allowed site as localhost, and a forbidden one as forbidden.localhost.
 			second, out := strings.Replace(server.URL, "127.0.0.1", "localhost", 1), t.TempDir()

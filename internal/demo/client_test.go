@@ -70,7 +70,7 @@ func (c *client) send(method, path, contentType, body string) answer {
 	request := must(http.NewRequestWithContext(c.t.Context(), method, c.base+path, strings.NewReader(body)))
 	request.Header = c.header.Clone()
 	request.Header.Set("Content-Type", contentType)
-	response := must(c.http.Do(request))
+	response := must(c.http.Do(request)) //nolint:bodyclose // the linter cannot see through must
 	defer func() { _ = response.Body.Close() }()
 	return answer{response.StatusCode, response.Header, response.Request.URL, string(must(io.ReadAll(response.Body)))}
 }

@@ -1,6 +1,7 @@
 package sentence
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -81,7 +82,7 @@ func (l *lexer) scan(at int, r rune, size int) token {
 		return token{kind: kindURL, end: at + urlLength(rest)}
 	case strings.HasPrefix(rest, "$.") || strings.HasPrefix(rest, "$["):
 		return token{kind: kindPath, end: at + pathLength(rest)}
-	case len(rest) > 1 && strings.Contains(" == != >= <= -> => ", " "+rest[:2]+" "):
+	case len(rest) > 1 && slices.Contains([]string{"==", "!=", ">=", "<=", "->", "=>"}, rest[:2]):
 		return token{kind: kindSign, end: at + 2}
 	case strings.ContainsRune(".;!。\n", narrow) && !startsWithLatin(rest[size:], r):
 		return token{kind: kindStop, end: at + size}
