@@ -68,7 +68,7 @@ func (r *reader) item(node *tree.Node) []Step {
 		return nil
 	}
 	steps := r.sentence(node.Text, node.Position)
-	if node.Comment != "" && endsInExpectation(node.Text, steps) {
+	if mayGoOn(node.Comment) && endsInExpectation(node.Text, steps) {
 		r.failCut(node)
 	}
 	return steps

@@ -31,13 +31,25 @@ func (r *reader) failCut(node *tree.Node) {
 		`or only the part before the # if the rest is a comment`, node.Comment)
 }
 
-// cutExpectation reports any comment after unquoted expected text, since nothing tells it from the rest of that text.
+// mayGoOn reports a comment that is too short to be told from the rest of the text before it, as in "Press # to finish".
+func mayGoOn(comment string) bool {
+	words := len(strings.Fields(strings.TrimPrefix(comment, "#")))
+	characters := utf8.RuneCountInString(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Han, r) {
+			return r
+		}
+		return -1
+	}, comment))
+	return comment != "" && words+characters/2 < 3
+}
+
+// cutExpectation reports such a comment after unquoted expected text.
 func (r *reader) cutExpectation(f *field, operand *tree.Node) (cut bool) {
 	if r.file == nil {
 		return false
 	}
 	operand.Walk(func(node *tree.Node) {
-		if node.Comment != "" && isExpectedText(f.name, node) && f.mode != match.Number && f.mode != match.URL {
+		if mayGoOn(node.Comment) && isExpectedText(f.name, node) && f.mode != match.Number && f.mode != match.URL {
 			r.failCut(node)
 			cut = true
 		}
