@@ -2,7 +2,7 @@
 import { type Accepts, accepting, aimAt, blocked, reach } from './aim';
 import { centre } from './box';
 import type { Field } from './captions';
-import { closest, focused, holds, lineage } from './dom';
+import { closest, focused, holds, is, lineage } from './dom';
 import { checkedState, codeBoxes, frameOf, typedValue } from './fields';
 import { findAll, findOne, latestFilled, noteFilled } from './find';
 import { type Input, arm } from './guard';
@@ -98,8 +98,8 @@ interface FieldAim {
 
 export async function fill(request: Query & { value: string; secret: boolean }): Promise<FieldAim> {
   const [sight, { element, face }] = locateEnabled(request);
-  if (!(element instanceof HTMLElement) || !element.matches(textFields)) throw blocked('not-field', sight, element);
-  if (element.matches('[readonly],[aria-readonly=true]')) throw blocked('readonly', sight, element);
+  if (!(element instanceof HTMLElement) || !is(element, textFields)) throw blocked('not-field', sight, element);
+  if (is(element, '[readonly],[aria-readonly=true]')) throw blocked('readonly', sight, element);
   const frame = frameOf(sight, face);
   const point = await ready(sight, face === element && sight.seen.has(element) ? element : frame, accepting(element, frame));
   noteFilled(element);
@@ -111,9 +111,9 @@ export async function fill(request: Query & { value: string; secret: boolean }):
     return {};
   }
   // Editors place the caret a moment after they gain the focus, which would undo the selection.
-  if (element.matches(editors)) await nextFrame();
+  if (is(element, editors)) await nextFrame();
   selectContent(sight, element);
-  return { point, empty: typedValue(element) === '', boxes: boxes.length, drawn: face !== element && element.matches('textarea') };
+  return { point, empty: typedValue(element) === '', boxes: boxes.length, drawn: face !== element && is(element, 'textarea') };
 }
 
 function assign(sight: Sight, input: HTMLInputElement, value: string): void {
@@ -166,8 +166,8 @@ export async function focus(request: Query): Promise<{ point: Point }> {
 /** A file field that no person could reach has no point; the driver hands it the files directly. */
 export async function upload(request: Query): Promise<{ point?: Point }> {
   const { css } = request.target, sight = look();
-  const [hidden, another] = css ? sight.all(fileFields).filter(field => field.matches(css)) : [];
-  if (hidden && !another && !hidden.matches(':disabled') && hidden.parentElement?.checkVisibility()) {
+  const [hidden, another] = css ? sight.all(fileFields).filter(field => is(field, css)) : [];
+  if (hidden && !another && !is(hidden, ':disabled') && hidden.parentElement?.checkVisibility()) {
     held = { element: hidden, face: hidden };
     return {};
   }

@@ -1,7 +1,7 @@
 // Finds the point at which a pointer reaches an element: in view, still and not covered.
 import { type Box, area, centre, height, isSame, overlap, viewport, width } from './box';
 import { isShade, obstruction } from './cover';
-import { closest, elementAt, holds, lineage } from './dom';
+import { closest, elementAt, holds, is, lineage } from './dom';
 import { labelsOf } from './fields';
 import { Blocked, type Obstacle, type Point } from './protocol';
 import { buttons, describe, fields, looksClickable } from './roles';
@@ -23,7 +23,7 @@ export function accepting(element: Element, face = element): Accepts {
   return hit => {
     if (hit === ground) return looksClickable(hit);
     const control = closest(hit, 'a[href],button');
-    const isAnother = control && !holds(control, face) && !holds(control, element) && face.matches('label');
+    const isAnother = control && !holds(control, face) && !holds(control, element) && is(face, 'label');
     // Text that is slotted into a shadow tree is hit as its host.
     const isHost = !!hit.shadowRoot && holds(hit, face) && !!face.querySelector('slot');
     return !isAnother && (isHost || owners.some(owner => holds(owner, hit)));

@@ -1,6 +1,6 @@
 // Everything on the page that a target could mean, each with how well it fits.
 import { type Field, captionedBy, captionsIn } from './captions';
-import { closest, holds, lineage, parentOf } from './dom';
+import { closest, holds, is, lineage, parentOf } from './dom';
 import { faceOf, frameOf, innermostFields, knobState, placeholdersOf, tiedNames } from './fields';
 import { rowAround, sectionUnder, unmarkedDialogs } from './places';
 import { Blocked, type Purpose, type Target } from './protocol';
@@ -50,7 +50,7 @@ function unfiltered(sight: Sight, target: Target, purpose: Purpose): Candidate[]
 
 function withFaces(sight: Sight, elements: Element[]): Candidate[] {
   return elements.flatMap(element => {
-    const face = element.matches(fields) ? faceOf(sight, element) : sight.seen.has(element) && element;
+    const face = is(element, fields) ? faceOf(sight, element) : sight.seen.has(element) && element;
     return face ? exactly(element, face) : [];
   });
 }
@@ -65,7 +65,7 @@ function bySelector(sight: Sight, selector: string): Candidate[] {
 }
 
 function byRole(sight: Sight, target: Target, role: string, purpose: Purpose): Candidate[] {
-  const wanted = (element: Element) => role === 'dialog' ? element.matches(dialogs) : roleOf(element) === role;
+  const wanted = (element: Element) => role === 'dialog' ? is(element, dialogs) : roleOf(element) === role;
   const pool = new Set([...sight.seen.keys(), ...sight.all(`${toggles},${dropDowns}`)]);
   let found = withFaces(sight, [...pool].filter(element => wanted(element) && (!target.level || levelOf(element) === target.level)));
   if (purpose === 'scope' || purpose === 'read') {
@@ -77,9 +77,9 @@ function byRole(sight: Sight, target: Target, role: string, purpose: Purpose): C
   const name = spoken(target.name);
   return found.map(candidate => {
     const { element } = candidate;
-    const names = element.matches(fields) ? tiedNames(sight, element) : [element.matches(buttons) ? sight.textOf(element) : ''];
+    const names = is(element, fields) ? tiedNames(sight, element) : [is(element, buttons) ? sight.textOf(element) : ''];
     // Working out an accessible name is slow, and a control that holds nothing but its visible text has no other.
-    const plain = element.matches('a,button') && !element.childElementCount && !element.matches(named) && names[0] === element.textContent.trim();
+    const plain = is(element, 'a,button') && !element.childElementCount && !is(element, named) && names[0] === element.textContent.trim();
     return { ...candidate, fit: bestFit(plain ? names : [accessibleName(element), ...names], name) };
   });
 }
@@ -97,13 +97,13 @@ function byText(sight: Sight, name: string): Candidate[] {
 
 function byPlaceholder(sight: Sight, name: string): Candidate[] {
   return reachableFields(sight).map(({ element, face }) => {
-    const drawn = element.matches(dropDowns) ? promptsIn(sight, frameOf(sight, face)) : [];
+    const drawn = is(element, dropDowns) ? promptsIn(sight, frameOf(sight, face)) : [];
     return { ...exactly(element, face), fit: bestFit([...placeholdersOf(element), ...drawn], name) };
   });
 }
 
 function byGivenName(sight: Sight, name: string): Candidate[] {
-  const found = sight.visible(named).filter(element => !element.matches(`${textFields},${dropDowns}`)).map(element => {
+  const found = sight.visible(named).filter(element => !is(element, `${textFields},${dropDowns}`)).map(element => {
     const control = closest(element, buttons), meant = control && !sight.textOf(element) ? control : element;
     const usable = !!control || looksClickable(element);
     return { element: meant, face: meant, fit: bestFit(givenNames(element), name), standing: usable ? Standing.Wanted : Standing.Plain };
@@ -118,7 +118,7 @@ function byAnyName(sight: Sight, name: string, purpose: Purpose): Candidate[] {
   // A caption stands for its field when the question is about the field; a click on it is a click on the words.
   const asFields = purpose === 'state' || purpose === 'upload' ? byFieldName(sight, name, purpose) : byTiedName(sight, reachableFields(sight), name);
   const ranked = asFields.map(found => ({
-    ...found, standing: found.element.matches(purpose === 'upload' ? fileFields : `${toggles},${buttons}`) ? Standing.Wanted : Standing.Possible,
+    ...found, standing: is(found.element, purpose === 'upload' ? fileFields : `${toggles},${buttons}`) ? Standing.Wanted : Standing.Possible,
   }));
   const standsForField = ({ element }: Candidate) => element instanceof HTMLLabelElement
     ? ranked.some(found => found.element === element.control && found.fit !== Fit.None)
@@ -130,10 +130,10 @@ export function reachableFields(sight: Sight): Field[] {
   const reachable = withFaces(sight, sight.all(fields));
   // A hidden select and the widget that is drawn in its place are one field, and so are a read-only input and the search input laid over it.
   const widgets = reachable.flatMap(({ element, face }) => {
-    const whole = element.matches('input[readonly]') ? frameOf(sight, face) : face;
-    return element.matches('select,input[readonly]') && whole !== element ? { element, whole } : [];
+    const whole = is(element, 'input[readonly]') ? frameOf(sight, face) : face;
+    return is(element, 'select,input[readonly]') && whole !== element ? { element, whole } : [];
   });
-  const selectFirst = (widget: Element, part: Element) => widget.matches('select') || !part.matches('select,input[readonly]');
+  const selectFirst = (widget: Element, part: Element) => is(widget, 'select') || !is(part, 'select,input[readonly]');
   const separate = reachable.filter(({ element }) => !widgets.some(widget => widget.element !== element && holds(widget.whole, element)
     && selectFirst(widget.element, element)));
   const inner = new Set(innermostFields(separate.map(field => field.element)));
@@ -143,7 +143,7 @@ export function reachableFields(sight: Sight): Field[] {
 function byTiedName(sight: Sight, all: Field[], name: string): Candidate[] {
   return all.map(({ element, face }) => {
     const parent = parentOf(element), wrapper = parent && closest(parent, `${dropDowns},${toggles}`);
-    const widget = element.matches('select') && face !== element ? [face, ...face.querySelectorAll(fields)].filter(part => part.matches(fields)) : [];
+    const widget = is(element, 'select') && face !== element ? [face, ...face.querySelectorAll(fields)].filter(part => is(part, fields)) : [];
     const names = [element, ...(wrapper ? [wrapper] : []), ...widget].flatMap(part => tiedNames(sight, part));
     return { ...exactly(element, face), fit: bestFit(names, name) };
   });
@@ -162,11 +162,11 @@ function byFieldName(sight: Sight, name: string, purpose: Purpose): Candidate[] 
   const all = reachableFields(sight), tied = byTiedName(sight, all, name).filter(found => found.fit !== Fit.None);
   const isTied = (text: Element) => text instanceof HTMLLabelElement && tied.some(found => found.element === text.control);
   const texts = byText(sight, name).filter(found => found.fit !== Fit.None).map(found => found.element)
-    .filter(text => !isTied(text) && !text.matches('button,a[href],[role=button],[role=tab],[role=option]'));
+    .filter(text => !isTied(text) && !is(text, 'button,a[href],[role=button],[role=tab],[role=option]'));
   const found = suitableFor(purpose, [...tied, ...byCaption(sight, texts, all, name, purpose)]);
   if (!texts.length || purpose === 'type' || purpose === 'upload' || found.some(one => one.fit === Fit.Exact)) return found;
   const unmarked = unmarkedWidgets(sight, all), captions = purpose === 'state' ? texts.filter(text => closest(text, 'label')) : texts;
-  const suits = (widget: Element) => (purpose === 'toggle' ? knobState(widget) !== undefined : purpose !== 'state' || !widget.matches(buttons));
+  const suits = (widget: Element) => (purpose === 'toggle' ? knobState(widget) !== undefined : purpose !== 'state' || !is(widget, buttons));
   const widgets = byCaption(sight, captions, [...all, ...unmarked], name, purpose)
     .filter(one => unmarked.some(widget => widget.element === one.element));
   return [...found, ...widgets.filter(one => suits(one.element))];
@@ -177,7 +177,7 @@ function byCaption(sight: Sight, texts: Element[], all: Field[], name: string, p
     const grade = fit(drawnText(caption.runs), name), standing = closest(caption.element, headings) ? Standing.Plain : Standing.Wanted;
     const own = grade === Fit.None ? [] : captionedBy(sight, caption, all);
     // Of a drop-down and the input that is joined to it, typing is for the input.
-    const inputs = purpose === 'type' ? own.filter(field => !field.element.matches(`${dropDowns},[readonly]`)) : [];
+    const inputs = purpose === 'type' ? own.filter(field => !is(field.element, `${dropDowns},[readonly]`)) : [];
     const meant = own.length === 2 && inputs.length && !closest(caption.element, 'thead') ? inputs : own;
     return meant.map(({ element, face }) => ({ element, face, fit: grade, standing }));
   });
@@ -185,14 +185,14 @@ function byCaption(sight: Sight, texts: Element[], all: Field[], name: string, p
 
 function suitableFor(purpose: Purpose, found: Candidate[]): Candidate[] {
   const [wanted, possible] = suitable[purpose] ?? [fields, fields];
-  return found.filter(({ element }) => element.matches(`${wanted},${possible}`))
-    .map(one => (one.standing === Standing.Wanted && !one.element.matches(wanted) ? { ...one, standing: Standing.Possible } : one));
+  return found.filter(({ element }) => is(element, `${wanted},${possible}`))
+    .map(one => (one.standing === Standing.Wanted && !is(one.element, wanted) ? { ...one, standing: Standing.Possible } : one));
 }
 
 /** Boxes that invite a click and are nothing else: drop-downs and switches made with no input and no role. */
 function unmarkedWidgets(sight: Sight, known: Field[]): Field[] {
-  const isWidget = (element: Element) => !element.matches('a[href],label')
-    && (looksClickable(element) || element.matches('button[aria-haspopup],button[aria-expanded]'));
+  const isWidget = (element: Element) => !is(element, 'a[href],label')
+    && (looksClickable(element) || is(element, 'button[aria-haspopup],button[aria-expanded]'));
   return [...sight.seen.keys()].filter(element => isWidget(element) && !lineage(element).slice(1, 6).some(isWidget)
     && !known.some(field => holds(element, field.face) || holds(field.face, element))).map(element => ({ element, face: element }));
 }
@@ -205,7 +205,7 @@ export function sectionsCalled(sight: Sight, name: string): Candidate[] {
     return span ? { element, face: element, fit, standing, span } : [];
   });
   const labelled = sight.visible('[aria-label],[aria-labelledby]')
-    .filter(element => element.childElementCount && !element.matches(`${buttons},${fields}`))
+    .filter(element => element.childElementCount && !is(element, `${buttons},${fields}`))
     .map(element => ({ ...exactly(element), fit: bestFit(givenNames(element), name) })).filter(found => found.fit !== Fit.None);
   return [...labelled, ...titled.filter(title => !labelled.some(section => section.fit <= title.fit && holds(section.element, title.element)))];
 }

@@ -1,6 +1,6 @@
 // Which field a piece of text is the caption of, where only the layout says so.
 import { type Box, area, centre, height, onOneLine, overlap, union, width } from './box';
-import { closest, holds, isFramed, lineage } from './dom';
+import { closest, holds, is, isFramed, lineage } from './dom';
 import { checkedState, frameOf, knobState, labelsOf, tiedNames } from './fields';
 import { editors, looksClickable, toggles } from './roles';
 import { hasWords } from './shown';
@@ -107,7 +107,7 @@ function beside(layout: Layout): Placed | undefined {
   if (needsWords && isClear(layout, { ...text, left: left.box.right + 1, right: text.left - 1 })) {
     const startsLine = !others.some(run => onOneLine(run.box, text) && run.box.right <= left.box.left);
     const endsInWords = others.some(run => onOneLine(run.box, text) && inLine.every(field => field.box.right <= run.box.left + 2));
-    const wordsFollow = startsLine || (endsInWords && right?.element.matches(toggles));
+    const wordsFollow = startsLine || (endsInWords && is(right?.element, toggles));
     if (!right || wordsFollow || text.left - left.box.right <= right.box.left - text.right) return left;
   }
   return right;
@@ -125,7 +125,7 @@ function beneath(layout: Layout): Placed | undefined {
   const { text, fields, others } = layout;
   const under = fields.filter(({ box }) => box.top >= text.bottom - 4 && box.left < text.right && box.right > text.left);
   const field = nearest(under, box => box.top);
-  if (!field || field.box.top - text.bottom >= (field.element.matches(editors) ? editorReach : reach)) return undefined;
+  if (!field || field.box.top - text.bottom >= (is(field.element, editors) ? editorReach : reach)) return undefined;
   const { box } = field, hasCaptionBeside = others.some(run => onOneLine(run.box, box) && run.box.right <= box.left && run.box.right > text.left);
   return !hasCaptionBeside && isClear(layout, { ...union(box, text), top: text.bottom + 2, bottom: box.top - 2 }) ? field : undefined;
 }
@@ -142,7 +142,7 @@ const hasOwnWords = (field: Field): boolean => labelsOf(field.element).some(labe
 
 /** A field that is labelled does not also answer to the words near it. A check box does: they are its group's caption. */
 function hasOtherLabel(sight: Sight, { element }: Field, caption: Element): boolean {
-  if (element.matches(toggles)) return false;
+  if (is(element, toggles)) return false;
   const labels = labelsOf(element).filter(label => sight.runsIn(label).some(run => hasWords(run.text) && !holds(element, run.element)));
   return labels.length > 0 && !labels.some(label => holds(label, caption) || holds(caption, label) || holds(label, element));
 }
@@ -150,12 +150,12 @@ function hasOtherLabel(sight: Sight, { element }: Field, caption: Element): bool
 /** Fields that share the caption: the other check boxes of a group, or an input that is joined to a drop-down. */
 function companions(first: Placed, { sight, caption, fields }: Layout): Field[] {
   const rest = fields.filter(field => field !== first), checkBoxes = 'input[type=checkbox],[role=checkbox]';
-  if (first.element.matches(checkBoxes)) {
+  if (is(first.element, checkBoxes)) {
     const headsGroup = hasOwnWords(first) && !labelsOf(first.element).some(label => holds(label, caption));
-    return headsGroup ? rest.filter(field => field.element.matches(checkBoxes)) : [];
+    return headsGroup ? rest.filter(field => is(field.element, checkBoxes)) : [];
   }
-  const isDropDown = (field: Field) => field.element.matches('select,[role=combobox],[readonly]');
-  return rest.filter(field => isDropDown(first) && !isDropDown(field) && !field.element.matches(toggles) && !hasOtherLabel(sight, field, caption)
+  const isDropDown = (field: Field) => is(field.element, 'select,[role=combobox],[readonly]');
+  return rest.filter(field => isDropDown(first) && !isDropDown(field) && !is(field.element, toggles) && !hasOtherLabel(sight, field, caption)
     && onOneLine(field.box, first.box) && Math.abs(field.box.left - first.box.right) <= 2);
 }
 

@@ -4,7 +4,7 @@ import { accepting, blocked } from './aim';
 import { centre } from './box';
 import { reachableFields } from './candidates';
 import { type Field, wordsOf } from './captions';
-import { elementAt, focused, holds, lineage } from './dom';
+import { elementAt, focused, holds, is, lineage } from './dom';
 import { DropDown, includes, labelOf, onlyOption, rowMatches } from './dropdown';
 import { checkedState } from './fields';
 import { noteFilled } from './find';
@@ -32,7 +32,7 @@ interface Opening {
 
 export async function open(request: Query & { values: string[] }): Promise<Opening> {
   const [sight, found] = locateEnabled(request), { element } = found, { values } = request;
-  if (element.matches(`${radios},[aria-pressed]`)) return pickRadio(sight, found, values);
+  if (is(element, `${radios},[aria-pressed]`)) return pickRadio(sight, found, values);
   if (element instanceof HTMLSelectElement && values.length !== 1 && !element.multiple) throw blocked('one-choice', sight, element);
   const dropDown = current = new DropDown(sight, found);
   if (element instanceof HTMLSelectElement && dropDown.isNative) {
@@ -52,7 +52,7 @@ const nativeNames = (option: HTMLOptionElement): string[][] => [[option.label], 
 function pickNative(sight: Sight, select: HTMLSelectElement, values: string[]): string[] {
   const options = [...select.options].filter(option => !option.hidden && getComputedStyle(option).display !== 'none');
   const picked = values.map(value => onlyOption(sight, value, options, nativeNames));
-  const disabled = picked.find(option => option.matches(':disabled'));
+  const disabled = picked.find(option => is(option, ':disabled'));
   if (disabled) throw blocked('disabled', sight, disabled);
   select.focus({ preventScroll: true });
   select.selectedIndex = -1;
@@ -75,12 +75,12 @@ async function pickRadio(sight: Sight, { element }: Field, [value = '', ...more]
 }
 
 export function radioGroup(sight: Sight, radio: Element): Field[] {
-  const kind = radio.matches(radios) ? radios : '[aria-pressed]';
-  const all = reachableFields(sight).filter(({ element }) => element.matches(kind) && element.getAttribute('name') === radio.getAttribute('name'));
+  const kind = is(radio, radios) ? radios : '[aria-pressed]';
+  const all = reachableFields(sight).filter(({ element }) => is(element, kind) && element.getAttribute('name') === radio.getAttribute('name'));
   if (radio instanceof HTMLInputElement && radio.name && radio.form) {
     return all.filter(({ element }) => (element as HTMLInputElement).form === radio.form);
   }
-  const group = lineage(radio).find(at => at.matches('[role=radiogroup]') || all.filter(field => holds(at, field.element)).length > 1);
+  const group = lineage(radio).find(at => is(at, '[role=radiogroup]') || all.filter(field => holds(at, field.element)).length > 1);
   return all.filter(({ element }) => holds(group ?? radio, element));
 }
 

@@ -1,6 +1,6 @@
 // What lies over an element.
 import { area, centre, overlap, viewport } from './box';
-import { closest, holds, isFloating, lineage } from './dom';
+import { closest, holds, is, isFloating, lineage } from './dom';
 import { dialogs } from './roles';
 import type { Sight } from './sight';
 
@@ -18,7 +18,7 @@ export function isShaded(sight: Sight, element: Element): boolean {
   for (const above of document.elementsFromPoint(x, y)) {
     if (holds(above, element) || holds(element, above)) return false;
     const layers = lineage(above).filter(at => !holds(at, element));
-    if (layers.some(layer => isShade(layer) || (layer.matches(dialogs) && probe === element))) return true;
+    if (layers.some(layer => isShade(layer) || (is(layer, dialogs) && probe === element))) return true;
     if (holds(probe, above)) return false;
   }
   return false;
@@ -27,5 +27,5 @@ export function isShaded(sight: Sight, element: Element): boolean {
 /** The thing that a person would say is in the way. */
 export function obstruction(hit: Element, target: Element): Element {
   const layers = lineage(hit).filter(at => !holds(at, target));
-  return layers.find(at => at.matches(dialogs)) ?? layers.findLast(at => /fixed|sticky|absolute/.test(getComputedStyle(at).position)) ?? hit;
+  return layers.find(at => is(at, dialogs)) ?? layers.findLast(at => /fixed|sticky|absolute/.test(getComputedStyle(at).position)) ?? hit;
 }

@@ -15,8 +15,13 @@ export function lineage(element: Element): Element[] {
   return line;
 }
 
+/** A form's fields hide its own methods by their names, and one may well be called "matches". */
+export function is(element: Element | null | undefined, selector: string): boolean {
+  return !!element && Element.prototype.matches.call(element, selector);
+}
+
 export function closest(element: Element, selector: string): Element | undefined {
-  for (let at: Element | null = element; at; at = parentOf(at)) if (at.matches(selector)) return at;
+  for (let at: Element | null = element; at; at = parentOf(at)) if (is(at, selector)) return at;
   return undefined;
 }
 

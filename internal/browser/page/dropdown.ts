@@ -1,7 +1,7 @@
 // A drop-down as a person sees it: its options are the words that appear when its box is clicked.
 import { isAnimated } from './aim';
 import type { Field } from './captions';
-import { closest, focused, holds, isFloating, lineage, referredBy } from './dom';
+import { closest, focused, holds, is, isFloating, lineage, referredBy } from './dom';
 import { frameOf, typedValue } from './fields';
 import { Blocked } from './protocol';
 import { describe, dropDowns, textFields } from './roles';
@@ -40,7 +40,7 @@ export function labelOf(sight: Sight, option: Element): string {
 
 /** Whether the option, or the row that holds nothing else, matches a selector. */
 export function rowMatches(sight: Sight, option: Element, selector: string): boolean {
-  return lineage(option).slice(0, 2).some(row => sight.textOf(row) === sight.textOf(option) && row.matches(selector));
+  return lineage(option).slice(0, 2).some(row => sight.textOf(row) === sight.textOf(option) && is(row, selector));
 }
 
 /** One step's view of a drop-down, from before it is opened. */
@@ -69,7 +69,7 @@ export class DropDown {
   }
 
   isListBox(): boolean {
-    return this.field.matches('[role=listbox]');
+    return is(this.field, '[role=listbox]');
   }
 
   isExpanded(): boolean {
@@ -92,7 +92,7 @@ export class DropDown {
     const runs = signs.map(sign => fresh.filter(sign)).find(list => list.length) ?? [];
     const options = [...new Set(runs.map(run => this.optionAround(run.element)))];
     for (const option of options) this.known.add(spoken(labelOf(sight, option)));
-    this.isMenu ||= !field.matches(`${dropDowns},input`) && options.some(option => option.matches('[role=menuitem],a[href]'));
+    this.isMenu ||= !is(field, `${dropDowns},input`) && options.some(option => is(option, '[role=menuitem],a[href]'));
     return options;
   }
 
@@ -125,7 +125,7 @@ export class DropDown {
     if (this.field instanceof HTMLSelectElement) return selectedLabels(this.field, this.isNative ? this.field : this.frame);
     if (this.isListBox()) return [...this.field.querySelectorAll('[aria-selected=true]')].map(option => labelOf(sight, option));
     const shown = choicesIn(sight, this.frame).map(choice => choice.text);
-    return shown.length || !this.field.matches('input[readonly]') ? shown : [typedValue(this.field)].filter(Boolean);
+    return shown.length || !is(this.field, 'input[readonly]') ? shown : [typedValue(this.field)].filter(Boolean);
   }
 
   private isKnown(label: string): boolean {
@@ -143,7 +143,7 @@ export class DropDown {
 
   /** In a single list the same mark may mean only that the pointer is there. */
   private ticks(sight: Sight): string[] {
-    const options = this.field.matches('select') ? [] : this.options(sight);
+    const options = is(this.field, 'select') ? [] : this.options(sight);
     const ticked = options.filter(option => rowMatches(sight, option, '[aria-selected=true],[aria-checked=true],:has(input:checked)'));
     const isMultiple = ticked.length > 1 || this.shownBefore.some(text => /^\+ ?\d/.test(text))
       || ticked.some(option => closest(option, '[aria-multiselectable=true]') ?? rowMatches(sight, option, ':has([type=checkbox])'));
@@ -156,8 +156,8 @@ export class DropDown {
   /** Whether the drop-down has taken an option that was clicked. */
   hasTaken(sight: Sight, label: string): boolean {
     const chosen = this.chosen(sight);
-    const typed = this.field.matches('input') && this.phase(sight) === 'closed' ? [typedValue(this.field)].filter(Boolean) : [];
-    const faint = this.field.matches('select') ? [] : phrasesIn(sight, this.frame).map(phrase => phrase.text);
+    const typed = is(this.field, 'input') && this.phase(sight) === 'closed' ? [typedValue(this.field)].filter(Boolean) : [];
+    const faint = is(this.field, 'select') ? [] : phrasesIn(sight, this.frame).map(phrase => phrase.text);
     const isSummedUp = chosen.some(text => !this.isKnown(text) && /\d/.test(text));
     if (includes([...chosen, ...typed, ...faint, ...(isSummedUp ? this.lastTicked : [])], label)) return true;
     if (this.isMenu || !this.frame.isConnected) return true;
@@ -196,6 +196,6 @@ export class DropDown {
     const [first] = this.options(sight), list = first && this.popupOf(first), active = focused();
     const belongs = (field: Element) => holds(this.frame, field) || (sight.seen.has(field) && (list ? holds(list, field) : !!this.popupOf(field)));
     return [...(active ? [active] : []), ...(list?.querySelectorAll(textFields) ?? [])]
-      .find(field => field.matches(textFields) && !field.matches('[readonly]') && belongs(field));
+      .find(field => is(field, textFields) && !is(field, '[readonly]') && belongs(field));
   }
 }

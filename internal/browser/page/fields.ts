@@ -1,6 +1,6 @@
 // Form fields as a person meets them: the part that shows, the label, and what it holds.
 import { type Box, area, centre, height, overlap, showsIn, viewport, width } from './box';
-import { closest, holds, isFramed, isTransparent, lineage, parentOf } from './dom';
+import { closest, holds, is, isFramed, isTransparent, lineage, parentOf } from './dom';
 import { buttons, dropDowns, editors, fields, fileFields, givenNames, looksClickable, textFields, toggles } from './roles';
 import { choicesIn, crossOf, selectedLabels } from './shown';
 import { type Sight, drawnText } from './sight';
@@ -13,8 +13,8 @@ export function labelsOf(field: Element): HTMLLabelElement[] {
 export function faceOf(sight: Sight, field: Element): Element | undefined {
   if (sight.seen.has(field) && !isSpeck(sight.boxOf(field))) return field;
   if (field instanceof HTMLSelectElement) return isOverlaid(sight, field) ? field : widgetFor(sight, field);
-  if (field.matches(`${dropDowns},input[readonly]`)) return standIn(sight, field, [parentOf(field)], 3);
-  if (!field.matches(`${toggles},${fileFields}`)) return drawnBy(sight, field) ?? (sight.seen.has(field) ? field : undefined);
+  if (is(field, `${dropDowns},input[readonly]`)) return standIn(sight, field, [parentOf(field)], 3);
+  if (!is(field, `${toggles},${fileFields}`)) return drawnBy(sight, field) ?? (sight.seen.has(field) ? field : undefined);
   if (isOverlaid(sight, field)) return field;
   const labels = labelsOf(field).filter(label => sight.seen.has(label));
   const lookAlike = standIn(sight, field, [field.nextElementSibling, field.previousElementSibling, parentOf(field)], 1);
@@ -37,7 +37,7 @@ function standIn(sight: Sight, field: Element, neighbours: (Element | null)[], c
   // In a section that is hidden as a whole, nothing stands in for the field.
   if (!parentOf(field)?.checkVisibility({ visibilityProperty: true })) return undefined;
   return candidates.find((near): near is Element => !!near && sight.seen.has(near) && !isSpeck(sight.boxOf(near))
-    && (field.matches('textarea') || area(sight.boxOf(near)) < area(viewport()) / 4) && !near.matches('input,select,textarea,body')
+    && (is(field, 'textarea') || area(sight.boxOf(near)) < area(viewport()) / 4) && !is(near, 'input,select,textarea,body')
     && otherFields(near, field).length === 0);
 }
 
@@ -47,31 +47,31 @@ function widgetFor(sight: Sight, select: HTMLSelectElement): Element | undefined
   if (!parent?.checkVisibility({ visibilityProperty: true })) return undefined;
   const wrapper = closest(parent, dropDowns) ?? (isFramed(parent) && /pointer|text/.test(getComputedStyle(parent).cursor) ? parent : undefined);
   const near = [wrapper, select.nextElementSibling, select.previousElementSibling]
-    .filter((one): one is Element => !!one && sight.seen.has(one) && !isSpeck(sight.boxOf(one)) && !one.matches('input,select,textarea,label'))
+    .filter((one): one is Element => !!one && sight.seen.has(one) && !isSpeck(sight.boxOf(one)) && !is(one, 'input,select,textarea,label'))
     .filter(one => ![...one.querySelectorAll('label,select')].some(part => part !== select && part.checkVisibility()));
   const showsChoice = (one: Element) => [...select.selectedOptions].some(option => option.label && sight.textOf(one).includes(option.label));
-  return near.find(one => one === wrapper || one.matches(dropDowns) || one.querySelector(dropDowns))
-    ?? near.find(one => showsChoice(one) || [one, ...one.querySelectorAll('*')].some(part => part.matches('input') || looksClickable(part)));
+  return near.find(one => one === wrapper || is(one, dropDowns) || one.querySelector(dropDowns))
+    ?? near.find(one => showsChoice(one) || [one, ...one.querySelectorAll('*')].some(part => is(part, 'input') || looksClickable(part)));
 }
 
 /** A code editor or a searchable drop-down draws its text itself, and takes the keys in a field that nobody sees. */
 function drawnBy(sight: Sight, field: Element): Element | undefined {
-  if (!field.matches('input:not([aria-hidden=true]),textarea') || !field.checkVisibility({ visibilityProperty: true })) return undefined;
+  if (!is(field, 'input:not([aria-hidden=true]),textarea') || !field.checkVisibility({ visibilityProperty: true })) return undefined;
   const box = standIn(sight, field, [parentOf(field)], 2);
   if (!box) return undefined;
   const style = getComputedStyle(box);
-  return (field.matches('textarea') ? style.fontFamily.includes('monospace') : /^(text|pointer)$/.test(style.cursor)) ? box : undefined;
+  return (is(field, 'textarea') ? style.fontFamily.includes('monospace') : /^(text|pointer)$/.test(style.cursor)) ? box : undefined;
 }
 
 function otherFields(container: Element, field: Element): Element[] {
   return [...container.querySelectorAll(fields)].filter(other => !holds(other, field) && !holds(field, other) && other.checkVisibility()
-    && !other.matches('[role=listbox],input[aria-hidden=true]'));
+    && !is(other, '[role=listbox],input[aria-hidden=true]'));
 }
 
 /** The box that a person takes for the field. Component libraries draw it around a much smaller input. */
 export function frameOf(sight: Sight, face: Element): Element {
-  if (face.matches(`select,${toggles}`)) return face;
-  const near = lineage(face).slice(0, 5), wrapper = near.slice(1).find(at => at.matches(dropDowns));
+  if (is(face, `select,${toggles}`)) return face;
+  const near = lineage(face).slice(0, 5), wrapper = near.slice(1).find(at => is(at, dropDowns));
   for (const around of near) {
     const tooTall = height(sight.boxOf(around)) > Math.max(3 * height(sight.boxOf(face)), 100);
     if (tooTall || otherFields(around, face).length || around.querySelector('label')) break;
@@ -82,7 +82,7 @@ export function frameOf(sight: Sight, face: Element): Element {
 
 /** Tags may be laid over an input from outside it, in a wrapper of the same size. */
 function withOverlays(sight: Sight, frame: Element): Element {
-  if (!frame.matches('input[readonly]')) return frame;
+  if (!is(frame, 'input[readonly]')) return frame;
   const box = sight.boxOf(frame);
   const isSameSize = (other: Box) => Math.abs(width(other) - width(box)) + Math.abs(height(other) - height(box)) < 6;
   return lineage(frame).slice(0, 3).findLast(at => isSameSize(sight.boxOf(at))) ?? frame;
@@ -96,18 +96,18 @@ export function tiedNames(sight: Sight, field: Element): string[] {
     if (runs.length) names.push(drawnText(runs), drawnText(runs).split('\n')[0] ?? '');
     else if (!holds(label, field)) names.push(label.textContent);
   }
-  if (field.matches(buttons)) names.push(sight.textOf(field));
+  if (is(field, buttons)) names.push(sight.textOf(field));
   return names;
 }
 
 export function placeholdersOf(field: Element): string[] {
-  const hinted = field.matches(editors) ? [field, ...field.querySelectorAll(':scope > [data-placeholder]')] : [field];
+  const hinted = is(field, editors) ? [field, ...field.querySelectorAll(':scope > [data-placeholder]')] : [field];
   return hinted.flatMap(element => ['placeholder', 'aria-placeholder', 'data-placeholder'].flatMap(name => element.getAttribute(name) ?? []));
 }
 
 /** A wrapper with a field's role and the native field inside it are one field. Keep the inner one. */
 export function innermostFields(all: Element[]): Element[] {
-  const wrappers = new Set(all.filter(field => !field.matches('[role=listbox]')).flatMap(field => {
+  const wrappers = new Set(all.filter(field => !is(field, '[role=listbox]')).flatMap(field => {
     const parent = parentOf(field);
     return (parent && closest(parent, '[role=combobox],[role=checkbox],[role=radio],[role=switch],[role=spinbutton],[aria-haspopup=listbox]')) ?? [];
   }));
@@ -116,11 +116,11 @@ export function innermostFields(all: Element[]): Element[] {
 
 export function checkedState(toggle: Element): boolean | 'mixed' | undefined {
   // A switch that cancels its input's click keeps its state in aria-checked alone.
-  if (toggle instanceof HTMLInputElement && toggle.matches(toggles) && !toggle.matches('[role=switch][aria-checked]')) {
+  if (toggle instanceof HTMLInputElement && is(toggle, toggles) && !is(toggle, '[role=switch][aria-checked]')) {
     return toggle.indeterminate ? 'mixed' : toggle.checked;
   }
   const state = toggle.getAttribute('aria-checked') ?? toggle.getAttribute('aria-pressed');
-  if (state === null) return toggle.matches(toggles) ? false : knobState(toggle);
+  if (state === null) return is(toggle, toggles) ? false : knobState(toggle);
   return state === 'mixed' ? state : state === 'true';
 }
 
@@ -128,7 +128,7 @@ export function checkedState(toggle: Element): boolean | 'mixed' | undefined {
 export function knobState(pill: Element): boolean | undefined {
   const box = pill.getBoundingClientRect(), isRound = (part: Element) => parseFloat(getComputedStyle(part).borderTopLeftRadius) >= box.height / 4;
   if (box.height < 12 || box.height > 40 || box.width < 1.4 * box.height || box.width > 4 * box.height || !isRound(pill)) return undefined;
-  const knob = [...pill.children].filter(part => isRound(part) && !part.matches('img,svg') && !part.textContent.trim())
+  const knob = [...pill.children].filter(part => isRound(part) && !is(part, 'img,svg') && !part.textContent.trim())
     .map(part => part.getBoundingClientRect()).find(part => part.height > box.height / 2 && Math.abs(part.width - part.height) < 3);
   return knob && centre(knob).x > centre(box).x;
 }
@@ -142,11 +142,11 @@ export function typedValue(field: Element): string {
 /** A field's value, or a drop-down's shown choice. */
 export function shownValue(sight: Sight, field: Element, face: Element): string {
   if (field instanceof HTMLSelectElement) return selectedLabels(field, face).join(', ');
-  if (field.matches('textarea') && face !== field) return drawnText(sight.runsIn(face).filter(run => !closest(run.element, '[aria-hidden=true]')));
-  const typed = field.matches(textFields) ? typedValue(field) : '';
-  if ((typed && face === field) || field.matches(`textarea,${editors},input[role=spinbutton]`)) return typed;
+  if (is(field, 'textarea') && face !== field) return drawnText(sight.runsIn(face).filter(run => !closest(run.element, '[aria-hidden=true]')));
+  const typed = is(field, textFields) ? typedValue(field) : '';
+  if ((typed && face === field) || is(field, `textarea,${editors},input[role=spinbutton]`)) return typed;
   // Words in a plain input's box are its unit or prefix, unless they are tags or are drawn in the place of its text.
-  const isPlain = field === face && field.matches(textFields) && !closest(field, `${dropDowns},[aria-autocomplete],input[readonly]`);
+  const isPlain = field === face && is(field, textFields) && !closest(field, `${dropDowns},[aria-autocomplete],input[readonly]`);
   const frame = frameOf(sight, face);
   const choices = choicesIn(sight, frame)
     .filter(choice => !isPlain || liesOver(sight.boxOf(choice.element), sight.boxOf(field)) || crossOf(sight, frame, choice));
@@ -157,7 +157,7 @@ const liesOver = (text: Box, input: Box): boolean => area(overlap(text, input)) 
 
 /** The row of boxes, one for each character of a code, that begins with this one. */
 export function codeBoxes(sight: Sight, first: Element): Element[] {
-  const isBox = (input: Element) => input.matches('input:is([maxlength="1"],[size="1"])') && sight.seen.has(input);
+  const isBox = (input: Element) => is(input, 'input:is([maxlength="1"],[size="1"])') && sight.seen.has(input);
   if (!isBox(first)) return [];
   const rows = lineage(first).slice(1, 4).map(at => [...at.querySelectorAll('input')].filter(isBox));
   const row = rows.find(boxes => boxes.length > 3) ?? [];

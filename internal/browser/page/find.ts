@@ -1,7 +1,7 @@
 // From a target to its best matches.
 import { type Candidate, Standing, candidates, reachableFields, sectionsCalled } from './candidates';
 import { isShaded } from './cover';
-import { closest, holds, lineage } from './dom';
+import { closest, holds, is, lineage } from './dom';
 import { Blocked, type Purpose, type Query, type Target } from './protocol';
 import { buttons, describeInPlace, dropDowns, fields, fileFields, headings, radios, textFields, toggles } from './roles';
 import { type Sight, type Span, covers } from './sight';
@@ -113,9 +113,9 @@ const isPlainText = (found: Candidate, kind: string): boolean => found.standing 
 function passesFor(found: Candidate, kind: string, purpose: Purpose): boolean {
   const control = closest(found.element, `${buttons},${fields}`);
   if (!control || isOfKind(found, kind)) return true;
-  const isField = control.matches(fields) && !control.matches('button');
-  const mayBeButton = purpose !== 'see' && purpose !== 'read' && (control.matches(radios) || (kind === kinds.button && purpose !== 'state'));
-  return found.fit === Fit.Exact && (!isField || (mayBeButton && !control.matches(textFields)));
+  const isField = is(control, fields) && !is(control, 'button');
+  const mayBeButton = purpose !== 'see' && purpose !== 'read' && (is(control, radios) || (kind === kinds.button && purpose !== 'state'));
+  return found.fit === Fit.Exact && (!isField || (mayBeButton && !is(control, textFields)));
 }
 
 /** A row with a cell that says just the wanted text beats one that merely contains it: 张三 before 张三丰. */
@@ -145,9 +145,9 @@ const fieldsFor: Partial<Record<Purpose, string>> = {
 /** A label, or a wrapper around one field, stands for that field. */
 function asField(sight: Sight, found: Candidate, purpose: Purpose): Candidate {
   const selector = fieldsFor[purpose], { element } = found;
-  if (!selector || element.matches(`input,select,textarea,${purpose === 'state' ? buttons : selector}`)) return found;
+  if (!selector || is(element, `input,select,textarea,${purpose === 'state' ? buttons : selector}`)) return found;
   const control = closest(element, 'label') as HTMLLabelElement | undefined;
-  const [only, another] = reachableFields(sight).filter(field => field.element.matches(selector)
+  const [only, another] = reachableFields(sight).filter(field => is(field.element, selector)
     && (field.element === control?.control || holds(element, field.element) || (purpose === 'toggle' && holds(field.face, element))));
   return only && !another ? { ...found, ...only } : found;
 }

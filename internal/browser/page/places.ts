@@ -1,7 +1,7 @@
 // Parts of a page that people name without their having a role: a section, a row, a dialog.
 import { onOneLine } from './box';
 import { isShade, isShaded } from './cover';
-import { closest, holds, isFloating, isFramed, lineage, parentOf } from './dom';
+import { closest, holds, is, isFloating, isFramed, lineage, parentOf } from './dom';
 import { buttons, dialogs, fields, headings, levelOf } from './roles';
 import type { Sight, Span } from './sight';
 
@@ -14,12 +14,12 @@ export function sectionUnder(sight: Sight, text: Element): Span | undefined {
   const peers = peersOf(sight, title);
   const hasBody = (at: Element) => sight.runsIn(at).some(run => run.box.top >= start.box.bottom - 1)
     || [...at.querySelectorAll(fields)].some(field => sight.boxOf(field).top >= start.box.bottom - 1);
-  const isWhole = (at: Element) => at !== title && (at.matches('tr,[role=row]') || ((at.matches(sections) || isFramed(at)) && hasBody(at)));
+  const isWhole = (at: Element) => at !== title && (is(at, 'tr,[role=row]') || ((is(at, sections) || isFramed(at)) && hasBody(at)));
 
   let top = title;
   for (let parent = parentOf(top); parent && !isWhole(top); parent = parentOf(top)) {
     const around = parent;
-    if (peers.some(peer => holds(around, peer)) && !around.matches('tr,[role=row]')) break;
+    if (peers.some(peer => holds(around, peer)) && !is(around, 'tr,[role=row]')) break;
     top = around;
   }
   const whole = sight.seen.get(top) ?? start;
@@ -36,7 +36,7 @@ export function sectionUnder(sight: Sight, text: Element): Span | undefined {
 }
 
 function peersOf(sight: Sight, title: Element): Element[] {
-  const alike = title.matches(headings)
+  const alike = is(title, headings)
     ? sight.visible(headings).filter(other => levelOf(other) <= levelOf(title))
     : [...sight.visible(CSS.escape(title.localName)).filter(other => isTwin(other, title) && looksTheSame(other, title)), ...sight.visible(headings)];
   return alike.filter(other => !holds(other, title) && !holds(title, other));
@@ -50,11 +50,11 @@ function looksTheSame(a: Element, b: Element): boolean {
 
 /** The row that a piece of text stands in, in a list that is not marked up as a table. */
 export function rowAround(sight: Sight, text: Element): Element | undefined {
-  const line = sight.boxOf(text), around = lineage(text).filter(at => sight.seen.has(at) && !at.matches('body,html'));
+  const line = sight.boxOf(text), around = lineage(text).filter(at => sight.seen.has(at) && !is(at, 'body,html'));
   const holdsMore = (at: Element) => sight.textOf(at) !== sight.textOf(text) || !!at.querySelector(`${buttons},${fields}`);
   const repeats = (at: Element) => [at.previousElementSibling, at.nextElementSibling].some(next => next && sight.seen.has(next) && isTwin(next, at)
     && !onOneLine(sight.boxOf(next), sight.boxOf(at)));
-  return around.find(at => at.matches('li,[role=listitem]') || (holdsMore(at) && repeats(at)))
+  return around.find(at => is(at, 'li,[role=listitem]') || (holdsMore(at) && repeats(at)))
     ?? around.findLast(at => holdsMore(at) && sight.runsIn(at).every(run => onOneLine(run.box, line)));
 }
 
@@ -62,7 +62,7 @@ export function rowAround(sight: Sight, text: Element): Element | undefined {
 export function unmarkedDialogs(sight: Sight): Element[] {
   const panels = new Set<Element>(), shaded = [...sight.seen.keys()].some(isShade);
   for (const button of sight.visible(`${buttons},a`)) {
-    const panel = lineage(button).findLast(at => at !== button && !at.matches('body,html') && isFloating(at) && sight.textOf(at) !== '');
+    const panel = lineage(button).findLast(at => at !== button && !is(at, 'body,html') && isFloating(at) && sight.textOf(at) !== '');
     if (panel && (shaded || isFramed(panel)) && !isShaded(sight, button)) panels.add(panel);
   }
   return [...panels];

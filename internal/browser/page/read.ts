@@ -4,7 +4,7 @@ import { blocked } from './aim';
 import { type Box, plain } from './box';
 import { radioGroup } from './choose';
 import { isShaded } from './cover';
-import { closest } from './dom';
+import { closest, is } from './dom';
 import { checkedState, frameOf, shownValue, tiedNames, typedValue } from './fields';
 import { findAll, findOne } from './find';
 import { look, sightBeforeAction } from './look';
@@ -52,26 +52,26 @@ function about(query: Query, answer: (sight: Sight, found: ReturnType<typeof fin
 }
 
 export const text = (query: Query): Reading => about(query, (sight, { element, face, span }) =>
-  element.matches('input,textarea') && element.matches(textFields) ? { value: typedValue(element) } : wording(sight.runsIn(span ?? face)));
+  is(element, 'input,textarea') && is(element, textFields) ? { value: typedValue(element) } : wording(sight.runsIn(span ?? face)));
 
 /** Whether a drop-down that shows words may have no choice: its option has no value, or it is disabled and the words are as faint as a prompt's. */
 function isUnset(sight: Sight, field: Element, face: Element): boolean {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].every(option => option.value === '');
-  const phrases = field.matches(dropDowns) && isDisabled(field) ? phrasesIn(sight, frameOf(sight, face)) : [];
+  const phrases = is(field, dropDowns) && isDisabled(field) ? phrasesIn(sight, frameOf(sight, face)) : [];
   return phrases.length > 0 && phrases.every(phrase => isFaint(phrase.element));
 }
 
 export const value = (query: Query): Reading => about(query, (sight, { element, face }) => {
-  if (element.matches(radios)) {
+  if (is(element, radios)) {
     const chosen = radioGroup(sight, element).find(radio => checkedState(radio.element));
     return { value: chosen ? (tiedNames(sight, chosen.element)[0] ?? '') : '' };
   }
-  if (!element.matches(`${fields},output`) && !looksClickable(element)) throw blocked('not-field', sight, element);
+  if (!is(element, `${fields},output`) && !looksClickable(element)) throw blocked('not-field', sight, element);
   return { value: shownValue(sight, element, face), unset: isUnset(sight, element, face) };
 });
 
 export const content = (query: Query): Reading => about(query, (sight, { element, face }) =>
-  ({ value: element.matches(`${textFields},${dropDowns}`) ? shownValue(sight, element, face) : sight.textOf(face) }));
+  ({ value: is(element, `${textFields},${dropDowns}`) ? shownValue(sight, element, face) : sight.textOf(face) }));
 
 export const enabled = (query: Query): Reading => about(query, (sight, { element }) => {
   const disabled = isDisabled(element);
@@ -90,7 +90,7 @@ export const visible = (query: Query): Reading => about(query, () => ({ value: t
 /** What matches in this frame, and how well, so that the driver can choose among frames. */
 export function survey(query: Query): { texts: string[]; rank: number[] } {
   const sight = look(), { best, rank } = findAll(sight, query);
-  return { texts: best.map(({ element, face, span }) => element.matches(textFields) ? typedValue(element) : sight.textOf(span ?? face)), rank };
+  return { texts: best.map(({ element, face, span }) => is(element, textFields) ? typedValue(element) : sight.textOf(span ?? face)), rank };
 }
 
 /** What can be named on the page, for a message about a target that is not there. */

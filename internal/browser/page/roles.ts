@@ -1,6 +1,6 @@
 // What an element is, what it is called, and whether it can be used.
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { closest, lineage, parentOf } from './dom';
+import { closest, is, lineage, parentOf } from './dom';
 import type { Description } from './protocol';
 import type { Sight } from './sight';
 
@@ -26,9 +26,9 @@ const tooltips = ['title', 'alt', 'data-tooltip', 'data-tooltip-content', 'data-
 export const named = ['aria-label', 'aria-labelledby', ...tooltips].map(name => `[${name}]`).join(',') + ',svg:has(>title)';
 
 export function roleOf(element: Element): string {
-  if (element instanceof HTMLInputElement && !element.hasAttribute('role') && element.matches(textFields)) return getRole(element) ?? 'textbox';
-  if (element.matches('th[scope=row]:not([role])')) return 'rowheader';
-  return getRole(element) ?? (element.localName === 'p' ? 'paragraph' : element.matches(editors) ? 'textbox' : '');
+  if (element instanceof HTMLInputElement && !element.hasAttribute('role') && is(element, textFields)) return getRole(element) ?? 'textbox';
+  if (is(element, 'th[scope=row]:not([role])')) return 'rowheader';
+  return getRole(element) ?? (element.localName === 'p' ? 'paragraph' : is(element, editors) ? 'textbox' : '');
 }
 
 export function levelOf(element: Element): number {
@@ -48,21 +48,21 @@ export function givenNames(element: Element): string[] {
 
 /** Whether the page offers it for clicking, or would if it were enabled, though it may have no role. */
 export function looksClickable(element: Element): boolean {
-  return /^(pointer|not-allowed)$/.test(getComputedStyle(element).cursor) || element.matches('a,[onclick],[tabindex="0"],[aria-disabled=true]');
+  return /^(pointer|not-allowed)$/.test(getComputedStyle(element).cursor) || is(element, 'a,[onclick],[tabindex="0"],[aria-disabled=true]');
 }
 
 export function isDisabled(element: Element): boolean {
   const control = closest(element, `${buttons},${fields}`) ?? element;
-  if (control.matches(':disabled') || closest(element, '[aria-disabled]')?.getAttribute('aria-disabled') === 'true') return true;
+  if (is(control, ':disabled') || closest(element, '[aria-disabled]')?.getAttribute('aria-disabled') === 'true') return true;
   // A native control works unless the browser says otherwise; anything else has only its looks to go by.
   const style = getComputedStyle(control);
-  if (control.matches('button,input,select,textarea') && style.pointerEvents !== 'none') return false;
+  if (is(control, 'button,input,select,textarea') && style.pointerEvents !== 'none') return false;
   const wrappers = lineage(element).filter(at => at === control || at.textContent === element.textContent).slice(0, 4);
   return style.cursor === 'not-allowed' || wrappers.some(saysDisabled);
 }
 
 function saysDisabled(element: Element): boolean {
-  return element.matches('[disabled]:not([disabled=false])') || [...element.classList].some(name => /(^|[-_])disabled$/i.test(name));
+  return is(element, '[disabled]:not([disabled=false])') || [...element.classList].some(name => /(^|[-_])disabled$/i.test(name));
 }
 
 const shortened = (text: string): string => {
@@ -71,8 +71,8 @@ const shortened = (text: string): string => {
 };
 
 export function describe(sight: Sight, element: Element): Description {
-  const text = element.matches(`${textFields},${dropDowns}`) ? '' : sight.textOf(element);
-  const name = (element.matches(dialogs) && accessibleName(element)) || text || accessibleName(element) || element.getAttribute('placeholder')
+  const text = is(element, `${textFields},${dropDowns}`) ? '' : sight.textOf(element);
+  const name = (is(element, dialogs) && accessibleName(element)) || text || accessibleName(element) || element.getAttribute('placeholder')
     || sight.textOf(element);
   const id = element.getAttribute('id');
   return { role: roleOf(element) || (name ? 'text' : `<${element.localName}${id ? ` id="${id}"` : ''}>`), name: shortened(name) };

@@ -1,6 +1,6 @@
 // What a field shows as its value. In a drop-down's box that takes telling a choice from a prompt.
 import { area, height, overlap, width } from './box';
-import { closest, holds, isFloating, isFramed, isTransparent, lineage } from './dom';
+import { closest, holds, is, isFloating, isFramed, isTransparent, lineage } from './dom';
 import { type Run, type Sight, drawnText } from './sight';
 
 export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
@@ -34,7 +34,7 @@ export interface Phrase {
 export function phrasesIn(sight: Sight, frame: Element): Phrase[] {
   const blocks = new Map<Element, Run[]>();
   for (const run of sight.runsIn(frame)) {
-    if (isCross(run.text) || !liesIn(sight, run, frame) || below(frame, run.element).some(at => at.matches('label,legend'))) continue;
+    if (isCross(run.text) || !liesIn(sight, run, frame) || below(frame, run.element).some(at => is(at, 'label,legend'))) continue;
     const block = blockOf(run.element);
     blocks.set(block, [...blocks.get(block) ?? [], run]);
   }
@@ -59,12 +59,12 @@ export function crossOf(sight: Sight, frame: Element, { element, text }: Phrase)
   const parts = [...sight.seen.keys()].filter(part => part !== tag && holds(tag, part));
   const end = sight.runsIn(element).at(-1)?.box.right ?? 0;
   return parts.findLast(part => isCross(sight.textOf(part)))
-    ?? parts.findLast(part => part.matches('svg,i,button,a,span,[role=button]') && !sight.textOf(part) && sight.boxOf(part).left >= end - 2);
+    ?? parts.findLast(part => is(part, 'svg,i,button,a,span,[role=button]') && !sight.textOf(part) && sight.boxOf(part).left >= end - 2);
 }
 
 /** Whether a click there might remove a tag or clear the box, instead of opening its list. */
 export function isRisky(frame: Element, hit: Element): boolean {
-  return below(frame, hit).some(part => part.matches('svg,i,button,a') || (isTag(part, frame) && !part.matches('input')));
+  return below(frame, hit).some(part => is(part, 'svg,i,button,a') || (isTag(part, frame) && !is(part, 'input')));
 }
 
 const invitation = /^(请(选择|输入)|please (select|choose|enter)|(select|choose)(\.\.\.|…)?$)/i;

@@ -1,7 +1,7 @@
 // One look at the page: every element and piece of text that a person can see, in reading order.
 import { type Box, height, nowhere, onOneLine, plain, showsIn, union, viewport } from './box';
 import { afterClipping, contentRegion, documentRegion, onceDrawn } from './clip';
-import { isTransparent, lineage } from './dom';
+import { is, isTransparent, lineage } from './dom';
 
 /** A piece of visible text. */
 export interface Run {
@@ -190,7 +190,7 @@ export const covers = (span: Span, inner: Span): boolean => span.from <= inner.f
 function regionOf(element: Element, position: string, outer: Regions): Box {
   if (position !== 'absolute' && position !== 'fixed') return outer.flow;
   // Nothing clips the browser's top layer.
-  if (element.matches(':popover-open,:modal')) return position === 'fixed' ? viewport() : documentRegion();
+  if (is(element, ':popover-open,:modal')) return position === 'fixed' ? viewport() : documentRegion();
   if (position === 'absolute') return outer.absolute;
   // Inside a transformed ancestor, which is then its offset parent, a fixed element scrolls with the page.
   return element instanceof HTMLElement && element.offsetParent ? outer.absolute : viewport();
