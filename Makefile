@@ -13,8 +13,9 @@ build:
 demo: build browser
 	bin/sentinel demo
 
+# Uncached, because Go's test cache cannot see the sources of the binary that e2e builds.
 test: browser e2e/node_modules
-	go test -timeout 12m ./...
+	go test -count=1 -timeout 12m ./...
 
 # Also fails if a generated file is stale, or if the code does not build for the other systems.
 lint: $(GOLANGCI) node_modules
