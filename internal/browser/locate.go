@@ -226,7 +226,7 @@ func (t *task) framesIn(outer place, target *testcase.Target) (places []place, e
 // suggest adds the names on the page that come nearest to that of a target that was not found.
 func (t *task) suggest(err error, target testcase.Target) error {
 	problem, ok := errors.AsType[*failure.Failure](err)
-	wanted := strings.ToLower(target.Name + target.Label + target.Placeholder + target.Text)
+	wanted := strings.ToLower(wordsOf(target))
 	if !ok || problem.Code != codeMissing || wanted == "" {
 		return err
 	}

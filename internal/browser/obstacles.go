@@ -135,10 +135,15 @@ func quotedList(names []string, most int) string {
 	return list
 }
 
+// wordsOf is what a target calls its element, in whichever one of these ways.
+func wordsOf(target testcase.Target) string {
+	return target.Name + target.Label + target.Placeholder + target.Text
+}
+
 // Describe words a target for a message.
 func Describe(target testcase.Target) lang.Text {
 	var text lang.Text
-	name := target.Name + target.Label + target.Placeholder + target.Text
+	name := wordsOf(target)
 	switch {
 	case target.CSS != "":
 		text = lang.Plain("`" + target.CSS + "`")

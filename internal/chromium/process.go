@@ -95,9 +95,6 @@ func startFailure(executable string, cause error, output string) *failure.Failur
 	return problem
 }
 
-// PID is the process's ID, and on Unix that of its process group.
-func (p *Process) PID() int { return p.command.Process.Pid }
-
 // Close ends the browser's whole process tree and removes its folder. The profile is thrown away, so nothing needs a gentler end.
 func (p *Process) Close() error {
 	select {

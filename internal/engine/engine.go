@@ -122,32 +122,17 @@ func (e *Engine) startBrowser(ctx context.Context) (*browser.Browser, error) {
 	return started, err
 }
 
-// environmentOf applies a case's overrides. Its headers come last, and so win.
+// environmentOf applies a case's overrides.
 func (e *Engine) environmentOf(c *testcase.Case) testcase.Overrides {
 	base, own := e.settings.Environment, c.Overrides
 	merged := testcase.Overrides{
 		Viewport: cmp.Or(own.Viewport, base.Viewport), Locale: cmp.Or(own.Locale, base.Locale), Timezone: cmp.Or(own.Timezone, base.Timezone),
-		Proxy: cmp.Or(own.Proxy, base.Proxy), CAFiles: base.CAFiles,
+		Proxy: cmp.Or(own.Proxy, base.Proxy), CAFiles: base.CAFiles, Headers: testcase.OverrideHeaders(base.Headers, own.Headers),
 	}
 	if len(own.CAFiles) > 0 {
 		merged.CAFiles = own.CAFiles
 	}
-	for _, header := range base.Headers {
-		if !hasHeader(own.Headers, header.Key) {
-			merged.Headers = append(merged.Headers, header)
-		}
-	}
-	merged.Headers = append(merged.Headers, own.Headers...)
 	return merged
-}
-
-func hasHeader(headers []testcase.Pair, name string) bool {
-	for _, header := range headers {
-		if strings.EqualFold(header.Key, name) {
-			return true
-		}
-	}
-	return false
 }
 
 // client returns the HTTP client for an environment, which instances share for its open connections.

@@ -66,10 +66,8 @@ func (l *layers) read(file *testcase.File, node *tree.Node) {
 	l.check(file, node)
 	l.problems = append(l.problems, file.Problems[known:]...)
 
-	kept := slices.DeleteFunc(before.Headers, func(old testcase.Pair) bool {
-		return slices.ContainsFunc(l.keys.Headers, func(given testcase.Pair) bool { return strings.EqualFold(given.Key, old.Key) })
-	})
-	l.keys.Headers, l.keys.AllowOrigins = append(kept, l.keys.Headers...), append(before.AllowOrigins, l.keys.AllowOrigins...)
+	l.keys.Headers = testcase.OverrideHeaders(before.Headers, l.keys.Headers)
+	l.keys.AllowOrigins = append(before.AllowOrigins, l.keys.AllowOrigins...)
 	limits, earlier := reflect.ValueOf(&l.keys.Limits).Elem(), reflect.ValueOf(before.Limits)
 	for i := range limits.NumField() {
 		if limits.Field(i).IsZero() {

@@ -2,6 +2,8 @@
 package testcase
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"sentinel/internal/tree"
@@ -38,6 +40,14 @@ type Overrides struct {
 	Headers  []Pair // values may hold templates
 	Proxy    string
 	CAFiles  []string // absolute paths of PEM files
+}
+
+// OverrideHeaders returns the headers of base that own does not name, followed by own.
+func OverrideHeaders(base, own []Pair) []Pair {
+	kept := slices.DeleteFunc(slices.Clone(base), func(header Pair) bool {
+		return slices.ContainsFunc(own, func(given Pair) bool { return strings.EqualFold(given.Key, header.Key) })
+	})
+	return append(kept, own...)
 }
 
 // Viewport is a page's size in CSS pixels.
