@@ -1,0 +1,12 @@
+// Package draft holds generated cases on their way to a folder, and writes them there without losing a person's edits.
+package draft
+
+import "sentinel/internal/tree"
+
+// File is one generated file: cases, a flow, or bytes that they need.
+type File struct {
+	Name      string       // a relative path with slashes, made of FileName's results
+	Comment   string       // for the top of a YAML file; may have several lines
+	Documents []*tree.Node // cases or a flow, in the case format
+	Bytes     []byte       // the content of a file that has no Documents
+}
