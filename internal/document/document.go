@@ -15,6 +15,8 @@ const (
 	Heading
 	Item
 	Table
+	// Unread stands for a page, or a part of one, whose text could not be had. Its Text is the cause, in English.
+	Unread
 )
 
 // Block is one piece of a document. Blocks come in reading order, without page headers, footers and tables of contents.
