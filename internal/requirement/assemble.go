@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sentinel/internal/document"
 	"sentinel/internal/sentence"
 )
 
@@ -42,7 +43,7 @@ func assemble(blocks []block, everyLine bool) []Requirement {
 	for _, s := range a.sections {
 		a.finish(s)
 	}
-	slices.SortStableFunc(a.requirements, func(x, y Requirement) int { return x.Line - y.Line })
+	slices.SortStableFunc(a.requirements, func(x, y Requirement) int { return x.Place.Line - y.Place.Line })
 	return a.requirements
 }
 
@@ -165,7 +166,7 @@ func (a *assembler) finish(s *section) {
 			c := criterionOf(b, s)
 			id := cmp.Or(c.ID, "R-"+fingerprint(c.Text))
 			c.ID = a.criterionIDs.claim(id)
-			a.requirements = append(a.requirements, Requirement{a.ids.claim(id), c.Text, c.Priority, c.Lines[0].Number, []Criterion{c}})
+			a.requirements = append(a.requirements, Requirement{ID: a.ids.claim(id), Title: c.Text, Priority: c.Priority, Place: c.Place, Criteria: []Criterion{c}})
 		}
 		return
 	}
@@ -175,7 +176,7 @@ func (a *assembler) finish(s *section) {
 	if len(items) == 0 {
 		return
 	}
-	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Line: s.heading[0].Number}
+	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Place: document.Place{Line: s.heading[0].Number}}
 	for i, b := range items {
 		c := criterionOf(b, s)
 		switch {
@@ -232,5 +233,6 @@ func criterionOf(b block, s *section) Criterion {
 		Text:     cmp.Or(t.text, text),
 		Priority: cmp.Or(t.priority, sentence.PriorityOf(t.text), s.priority),
 		Lines:    lines,
+		Place:    document.Place{Line: lines[0].Number},
 	}
 }

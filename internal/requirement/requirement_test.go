@@ -158,8 +158,8 @@ func TestTextWithWrappedItemsAndUnmarkedLines(t *testing.T) {
 func TestPositions(t *testing.T) {
 	got := ParseMarkdown("---\na: b\n---\n## A-1 x\n\n（1）打开 /a，\n  点击“乙”\n\n- [ ] c\n  - d\n")[0]
 	lines := append(slices.Clone(got.Criteria[0].Lines), got.Criteria[1].Lines...)
-	if diff := cmp.Diff([]Line{{6, 4, "打开 /a，"}, {7, 3, "点击“乙”"}, {9, 7, "c"}, {10, 5, "d"}}, lines); diff != "" || got.Line != 4 {
-		t.Errorf("heading on line %d\n%s", got.Line, diff)
+	if diff := cmp.Diff([]Line{{6, 4, "打开 /a，"}, {7, 3, "点击“乙”"}, {9, 7, "c"}, {10, 5, "d"}}, lines); diff != "" || got.Place.Line != 4 {
+		t.Errorf("heading on line %d\n%s", got.Place.Line, diff)
 	}
 }
 
