@@ -7,6 +7,6 @@ import "sentinel/internal/tree"
 type File struct {
 	Name      string       // a relative path with slashes, made of FileName's results
 	Comment   string       // for the top of a YAML file; may have several lines
-	Documents []*tree.Node // cases or a flow, in the case format
+	Documents []*tree.Node // cases or a flow, in the case format; the Comment of each goes above it
 	Bytes     []byte       // the content of a file that has no Documents
 }
