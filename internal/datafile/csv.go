@@ -12,7 +12,22 @@ import (
 
 var separators = []rune{',', ';', '\t'}
 
+// EachRecord hands over the rows of a CSV file that are not empty. They may differ in length, and titles may stand above the header.
+func EachRecord(data []byte, encoding string, take func(line int, cells []string) error) error {
+	return eachRecord(data, encoding, separatorBelowTitles, take)
+}
+
 func (t *table) readCSV(data []byte, encoding string) error {
+	return eachRecord(data, encoding, separatorOf, func(line int, cells []string) error {
+		if len(cells) < len(t.header) {
+			return faultAt(line, "this row has %d of the %d cells that the header on line %d has; "+
+				"add a separator for each empty cell, or remove the line if it is a note", len(cells), len(t.header), t.headerLine)
+		}
+		return t.add(line, cells)
+	})
+}
+
+func eachRecord(data []byte, encoding string, choose func(text string) (rune, error), take func(int, []string) error) error {
 	text, err := textfile.Decode(data, encoding)
 	if err != nil {
 		return err
@@ -22,7 +37,7 @@ func (t *table) readCSV(data []byte, encoding string) error {
 	}
 	text, separator := declaredSeparator(text)
 	if separator == 0 {
-		if separator, err = separatorOf(text); err != nil {
+		if separator, err = choose(text); err != nil {
 			return err
 		}
 	}
@@ -38,11 +53,8 @@ func (t *table) readCSV(data []byte, encoding string) error {
 			return nil
 		case err != nil:
 			return err
-		case len(cells) < len(t.header):
-			return faultAt(line, "this row has %d of the %d cells that the header on line %d has; "+
-				"add a separator for each empty cell, or remove the line if it is a note", len(cells), len(t.header), t.headerLine)
 		}
-		if err := t.add(line, cells); err != nil {
+		if err := take(line, cells); err != nil {
 			return err
 		}
 	}
@@ -89,6 +101,26 @@ func separatorOf(text string) (rune, error) {
 			"the header must come first, so remove the title, or put that row in double quotes if it is one cell", belowOnly[0])
 	}
 	return ',', nil
+}
+
+// separatorBelowTitles takes for the header the first rows' widest one that the next row matches, or else just the widest.
+func separatorBelowTitles(text string) (rune, error) {
+	const rowsToSee, matched = 12, 1 << 20
+	best, bestScore := ',', 1
+	for _, separator := range separators {
+		rows, above := newRecords(text, separator), 0
+		for range rowsToSee {
+			_, cells, _ := rows.next()
+			score := len(cells)
+			if score > 1 && score == above {
+				score += matched
+			}
+			if above = len(cells); score > bestScore {
+				best, bestScore = separator, score
+			}
+		}
+	}
+	return best, nil
 }
 
 // records reads the rows of a CSV text that are not empty.

@@ -10,13 +10,40 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-func (t *table) readWorkbook(data []byte, options Options) (err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit:    options.UnpackedBytes,
-		UnzipXMLSizeLimit: options.UnpackedBytes, // keeps the sheets out of temporary files
+// OpenWorkbook opens a workbook in memory, so that its cells read as they are shown.
+func OpenWorkbook(data []byte, unpackedBytes int64) (*excelize.File, error) {
+	return excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit:    unpackedBytes,
+		UnzipXMLSizeLimit: unpackedBytes, // keeps the sheets out of temporary files
 		// How a plain date cell looks depends on the reader's system, so there is no one way in which it is shown.
 		ShortDatePattern: "yyyy-mm-dd",
 	})
+}
+
+// EachRow hands over a sheet's rows that hold a value or a formula, each up to the last cell that does.
+func EachRow(book *excelize.File, sheet string, take func(line int, cells []string) error) (err error) {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for line := 1; rows.Next(); line++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return faultAt(line, "this row cannot be read: %v", err)
+		}
+		if len(cells) == 0 {
+			continue
+		}
+		if err := take(line, cells); err != nil {
+			return err
+		}
+	}
+	return rows.Error()
+}
+
+func (t *table) readWorkbook(data []byte, options Options) (err error) {
+	book, err := OpenWorkbook(data, options.UnpackedBytes)
 	if err != nil {
 		if strings.Contains(err.Error(), "unzip size exceeds") { // the library has no error value for it
 			return fmt.Errorf("it unpacks to more than %d bytes (the setting limits.unpacked)", options.UnpackedBytes)
@@ -31,20 +58,8 @@ func (t *table) readWorkbook(data []byte, options Options) (err error) {
 	return t.readSheet(book, sheet)
 }
 
-func (t *table) readSheet(book *excelize.File, sheet string) (err error) {
-	rows, err := book.Rows(sheet)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	for line := 1; rows.Next(); line++ {
-		cells, err := rows.Columns()
-		if err != nil {
-			return faultAt(line, "this row cannot be read: %v", err)
-		}
-		if len(cells) == 0 {
-			continue
-		}
+func (t *table) readSheet(book *excelize.File, sheet string) error {
+	return EachRow(book, sheet, func(line int, cells []string) (err error) {
 		cells = append(cells, make([]string, max(len(t.header)-len(cells), 0))...)
 		for i, name := range t.header {
 			if name != "" && cells[i] == "" {
@@ -53,11 +68,8 @@ func (t *table) readSheet(book *excelize.File, sheet string) (err error) {
 				}
 			}
 		}
-		if err := t.add(line, cells); err != nil {
-			return err
-		}
-	}
-	return rows.Error()
+		return t.add(line, cells)
+	})
 }
 
 // lookCloser reads a cell that came out empty. It may lie in a merged range, which shows one value across all
