@@ -95,11 +95,15 @@ func run(resolved *settings.Resolved, options runOptions) error {
 
 func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOptions) error {
 	host := engine.Host{Masker: newMasker(), Secret: secret, Locks: filelock.Shared(), Product: "Sentinel/" + version()}
+	remember, err := useTestData(&host, resolved)
+	if err != nil {
+		return err
+	}
 	program := engine.Prepare(cases, resolved.Engine, host.Masker, secret)
 	now := time.Now()
 	plan := &record.Plan{
 		Format: record.Format, RunID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Version: version(), CreatedAt: now,
-		Seed: resolved.Engine.Seed, Settings: resolved.Recorded(), Cases: program.Planned,
+		Seed: resolved.Engine.Seed, Settings: resolved.Recorded(), Contracts: program.Contracts, Cases: program.Planned,
 	}
 	plan.Settings.RerunFlags = append(plan.Settings.RerunFlags, flowFlags(cases, slices.Concat(resolved.Paths, options.flowFolders))...)
 	folder := cmp.Or(options.out, filepath.Join(".sentinel", "runs", plan.RunID))
@@ -131,7 +135,7 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 		err = cmp.Or(err, report.WriteAll(finished))
 		terminal.Summary(finished)
 	}
-	if leftover := <-closed; leftover != nil {
+	if leftover := errors.Join(remember(), <-closed); leftover != nil {
 		complain(leftover)
 	}
 	if err != nil {

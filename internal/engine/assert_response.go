@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sentinel/internal/failure"
+	"sentinel/internal/httpcall"
 	"sentinel/internal/jsonquery"
 	"sentinel/internal/lang"
 	"sentinel/internal/match"
@@ -24,7 +25,7 @@ func (in *Instance) assertResponse(s *step, args testcase.Args) error {
 	var subject lang.Text
 	switch a := args.(type) {
 	case *testcase.AssertStatus:
-		check = match.Check{Mode: match.Status, Expected: match.Matchers{"equals": a.Equals}, Observed: number(response.Status)}
+		check = *statusCheck(a.Equals, response)
 		subject, in.statusExpected = lang.Text{EN: "the status", ZH: "状态码"}, check.Holds()
 	case *testcase.AssertHeader:
 		check, subject = match.Check{Mode: match.Text, Expected: a.Matchers, Missing: true}, lang.Textf("the header %s", "响应头 %s ", a.Name)
@@ -56,6 +57,10 @@ func (in *Instance) assertResponse(s *step, args testcase.Args) error {
 	return nil
 }
 
+func statusCheck(expected any, response *httpcall.Response) *match.Check {
+	return &match.Check{Mode: match.Status, Expected: match.Matchers{"equals": expected}, Observed: number(response.Status)}
+}
+
 func (in *Instance) selectFromResponse(path string) (value any, found bool, err error) {
 	if in.response == nil {
 		return nil, false, noResponse()
@@ -68,15 +73,10 @@ func (in *Instance) selectFromResponse(path string) (value any, found bool, err 
 }
 
 func (in *Instance) assertSchema(s *step, a *testcase.AssertJSONSchema) error {
-	schema, err := jsonquery.CompileSchema(a.Schema)
-	if err != nil {
-		return failure.New(failure.Data, "schema", "the schema cannot be used: %v", "无法使用该 Schema：%v", err)
-	}
-	document, err := in.response.JSON()
+	violations, err := in.violations(a)
 	if err != nil {
 		return err
 	}
-	violations := schema.Violations(document)
 	observed := make([]any, len(violations))
 	for i, violation := range violations {
 		observed[i] = violation
@@ -85,6 +85,29 @@ func (in *Instance) assertSchema(s *step, a *testcase.AssertJSONSchema) error {
 	if s.check.Holds() {
 		return nil
 	}
-	return failure.New(failure.Assertion, "schema", "the response does not fit the schema: %s", "响应不符合 Schema：%s", violations[0]).
+	what := lang.Text{EN: "the schema", ZH: " Schema"}
+	if a.Operation != "" {
+		what = lang.Textf("what is documented for %s", " %s 的文档", a.Operation)
+	}
+	return failure.New(failure.Assertion, "schema", "the response does not fit %s: %s", "响应不符合%s：%s", what, violations[0]).
 		With("violations", "不符之处", lang.Plain(strings.Join(violations[:min(len(violations), 10)], "\n")))
+}
+
+func (in *Instance) violations(a *testcase.AssertJSONSchema) ([]string, error) {
+	if a.Operation != "" {
+		return in.departures(a.Operation)
+	}
+	schema, err := jsonquery.CompileSchema(a.Schema)
+	if err != nil {
+		return nil, unusableSchema(err)
+	}
+	document, err := in.response.JSON()
+	if err != nil {
+		return nil, err
+	}
+	return schema.Violations(document), nil
+}
+
+func unusableSchema(err error) error {
+	return failure.New(failure.Data, "schema", "the schema cannot be used: %v", "无法使用该 Schema：%v", err)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sentinel/internal/browser"
+	"sentinel/internal/datastore"
 	"sentinel/internal/guard"
 	"sentinel/internal/httpcall"
 	"sentinel/internal/record"
@@ -20,9 +21,11 @@ import (
 // Settings are fixed for the length of a run.
 type Settings struct {
 	WebURL, APIURL *url.URL // nil if not given
-	Origins        *guard.Origins
-	AllowWrites    bool
-	Vars           map[string]string
+	// APIURLIsDefault says that only the web URL was given.
+	APIURLIsDefault bool
+	Origins         *guard.Origins
+	AllowWrites     bool
+	Vars            map[string]string
 	// Environment holds what a case may override.
 	Environment testcase.Overrides
 	Encoding    string // of downloaded text
@@ -48,6 +51,8 @@ type Host struct {
 	Sink    Sink
 	Masker  *guard.Masker // the one that Sink masks with; the engine tells it what it learns
 	Secret  func(name string) (value string, found bool)
+	Data    datastore.Values   // the test-data store, as it was when the run began
+	Learner *datastore.Learner // nil if the run teaches the store nothing
 	Locks   Locks
 	Person  Person // nil where nobody can answer
 	Product string // the User-Agent of API requests
@@ -72,6 +77,9 @@ type Person interface {
 type Engine struct {
 	settings Settings
 	host     Host
+
+	contracts []*testcase.Contract // of the program, in the plan's order
+	schemas   sync.Map             // a contract's schema → the function that compiles it once
 
 	browserMu  sync.Mutex
 	browser    *browser.Browser

@@ -11,13 +11,18 @@ import (
 )
 
 func (in *Instance) extractFromResponse(s *step, a *testcase.Extract) error {
-	if in.response == nil {
+	if in.response == nil && (a.Value == "" || a.IfStatus != nil) {
 		return noResponse()
+	}
+	if a.IfStatus != nil && !statusCheck(a.IfStatus, in.response).Holds() {
+		return nil
 	}
 	var value any
 	var found bool
 	var err error
-	if a.Header != "" {
+	if a.Value != "" {
+		value, found = a.Value, true
+	} else if a.Header != "" {
 		value, found = in.response.HeaderText(a.Header)
 	} else if value, found, err = in.selectFromResponse(a.Path); err != nil {
 		return err

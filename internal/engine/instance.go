@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"net/url"
 	"time"
 
 	"sentinel/internal/failure"
@@ -14,6 +15,7 @@ import (
 	"sentinel/internal/record"
 	"sentinel/internal/template"
 	"sentinel/internal/testcase"
+	"sentinel/internal/tree"
 )
 
 // Instance is one attempt at one case or row, open for steps. It is not safe for concurrent use.
@@ -21,6 +23,7 @@ type Instance struct {
 	engine      *Engine
 	c           *testcase.Case
 	environment testcase.Overrides
+	apiURL      *url.URL
 	journal
 
 	// scopes holds the case's variables, then those of each flow that is under way.
@@ -49,6 +52,7 @@ type step struct {
 
 	method      string // of its request
 	check       *match.Check
+	calls       []record.Call
 	attachments []record.Attachment
 	// blocked says that the step's error waits on something other than the product.
 	blocked bool
@@ -62,10 +66,11 @@ func (e *Engine) Open(number, attempt int, c *testcase.Case, row testcase.Row) *
 	seed := fnv.New64a()
 	_, _ = fmt.Fprintln(seed, e.settings.Seed, c.File, c.Name, c.Line, row.Number, attempt) // a hash takes any write
 	in := &Instance{
-		engine: e, c: c, environment: e.environmentOf(c), user: newUser(),
+		engine: e, c: c, environment: e.environmentOf(c), apiURL: e.apiURL(c), user: newUser(),
 		journal: journal{sink: e.host.Sink, instance: number, attempt: attempt},
 		scopes: []*template.Scope{template.NewScope(template.Sources{
 			Row: row.Cells, Overrides: e.settings.Vars, Vars: c.Vars, Secret: e.host.Secret, Derived: e.host.Masker.Add, Seed: seed.Sum64(), Now: time.Now,
+			Stored: func(name string) (*tree.Node, bool) { return e.stored(c, name) },
 		})},
 	}
 	in.users = map[string]*user{"": in.user}
@@ -79,6 +84,12 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	event := record.Event{Kind: record.StepStarted, Step: turn.Number, ChosenBy: turn.ChosenBy}
 	if turn.Number == 0 {
 		event.Unplanned = new(turn.planned())
+	}
+	if name := turn.IfSet; name != "" && !in.scopes[0].IsSet(name) {
+		event.Kind, event.Outcome = record.StepFinished, record.StepPassed
+		in.add(event)
+		in.taken(turn)
+		return event.Outcome
 	}
 	if acts(turn.Step) {
 		if in.holdsPageText() {
@@ -96,6 +107,7 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	}
 	event.Kind, event.DurationMS, event.Check = record.StepFinished, time.Since(began).Milliseconds(), s.check
 	event.Outcome, event.Failure = in.outcomeOf(s, err)
+	event.Calls = s.calls
 	if err != nil {
 		in.hideWhatIsAboutToShow(s)
 	}

@@ -20,6 +20,8 @@ type Turn struct {
 	ChosenBy string
 	// Depth is how many flows deep the step lies.
 	Depth int
+	// IfSet is the variable without which this step of the cleanup, or the USE that it lies in, is not needed.
+	IfSet string
 }
 
 // turnsOf lays a case's steps out in the order of the plan, each USE followed by its flow.
@@ -35,9 +37,13 @@ func turnsOf(c *testcase.Case) []Turn {
 
 func unfold(turns []Turn, steps []testcase.Step, phase record.Phase, depth int) []Turn {
 	for _, step := range steps {
-		turns = append(turns, Turn{Step: step, Phase: phase, Depth: depth})
+		turns = append(turns, Turn{Step: step, Phase: phase, Depth: depth, IfSet: step.IfSet})
 		if step.Type == "USE" {
+			first := len(turns)
 			turns = unfold(turns, step.Flow.Steps, phase, depth+1)
+			for i := first; i < len(turns); i++ {
+				turns[i].IfSet = step.IfSet
+			}
 		}
 	}
 	return turns
@@ -102,6 +108,9 @@ type Program struct {
 	cases   []*testcase.Case
 	turns   [][]Turn
 	Planned []record.Case
+
+	contracts []*testcase.Contract
+	Contracts []record.Contract
 }
 
 // Prepare freezes cases for the plan, and tells the masker their secrets, which it must know before the plan is written.
@@ -111,6 +120,9 @@ func Prepare(cases []*testcase.Case, settings Settings, masker *guard.Masker, se
 	for i, c := range cases {
 		program.turns[i] = turnsOf(c)
 		program.Planned[i] = freeze(c, program.turns[i], settings)
+		if c.Contract != nil && !slices.Contains(program.contracts, c.Contract) {
+			program.contracts, program.Contracts = append(program.contracts, c.Contract), append(program.Contracts, freezeContract(c.Contract))
+		}
 		for _, name := range secretsOf(c, settings.Environment) {
 			secrets[name] = true
 		}

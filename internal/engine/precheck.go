@@ -33,6 +33,9 @@ func (e *Engine) precheck(ctx context.Context, j job) error {
 				Try("set the environment variable SENTINEL_SECRET_%s", "请设置环境变量 SENTINEL_SECRET_%s", name)
 		}
 	}
+	if err := e.missingData(j.c); err != nil {
+		return err
+	}
 	client, err := e.client(environment)
 	if err != nil {
 		return err

@@ -66,7 +66,7 @@ func (in *Instance) send(ctx context.Context, s *step, request *testcase.Request
 	if err != nil {
 		return err
 	}
-	call := httpcall.Call{Request: request, Base: in.engine.settings.APIURL}
+	call := httpcall.Call{Request: request, Base: in.apiURL}
 	if call.Defaults, err = in.defaultHeaders(); err != nil {
 		return err
 	}
@@ -78,6 +78,8 @@ func (in *Instance) send(ctx context.Context, s *step, request *testcase.Request
 	response, exchanges, err := client.Do(ctx, call)
 	if len(exchanges) > 0 {
 		s.attachments = []record.Attachment{{Exchanges: exchanges}}
+		in.noteCalls(s, exchanges)
+		in.teach(exchanges[len(exchanges)-1], response)
 	}
 	in.response, in.statusExpected = response, false
 	if in.redirectedFrom = ""; len(exchanges) > 1 {
@@ -140,33 +142,4 @@ func learn(masker *guard.Masker, request *testcase.Request, exchanges []record.E
 			masker.LearnFrom(received)
 		}
 	}
-}
-
-// probe reads a list and keeps the first real value in it.
-func (in *Instance) probe(s *step, a *testcase.Probe) error {
-	if err := in.request(s, &testcase.Request{Method: a.Method, URL: a.URL, Follow: true}); err != nil {
-		return err
-	}
-	if status := in.response.Status; status < 200 || status > 299 {
-		return failure.New(failure.Data, "probe", "the probe was answered with status %d", "探测请求返回了状态码 %d", status)
-	}
-	if a.Path == "" {
-		return nil
-	}
-	selected, _, err := in.selectFromResponse(a.Path)
-	if err != nil {
-		return err
-	}
-	values, isList := selected.([]any)
-	if !isList {
-		values = []any{selected}
-	}
-	for _, value := range values {
-		if value != nil && value != "" {
-			in.keep(s, a.Name, value, false)
-			return nil
-		}
-	}
-	return failure.New(failure.Data, "probe", "the probe found no value at %s", "探测请求在 %s 处没有找到值", a.Path).
-		Try("create such a record in the case's setup", "请在用例的 setup 中先创建这样的记录")
 }

@@ -17,8 +17,17 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 	if err := e.host.Sink.Append(record.Event{Kind: record.RunStarted}); err != nil {
 		return err
 	}
+	e.contracts = program.contracts
+	for _, instances := range newSchedules(program, e.settings) {
+		if err := e.work(stop, abort, instances); err != nil {
+			return err
+		}
+	}
+	return e.host.Sink.Append(record.Event{Kind: record.RunFinished, Stopped: stop.Err() != nil})
+}
+
+func (e *Engine) work(stop, abort context.Context, instances *schedule) error {
 	workers, ctx := errgroup.WithContext(stop)
-	instances := newSchedule(program, e.settings)
 	for range e.settings.Workers {
 		workers.Go(func() error {
 			for q := instances.next(nil); q != nil && ctx.Err() == nil; q = instances.next(q) {
@@ -29,10 +38,7 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 			return nil
 		})
 	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	return e.host.Sink.Append(record.Event{Kind: record.RunFinished, Stopped: stop.Err() != nil})
+	return workers.Wait()
 }
 
 func (e *Engine) runJob(stop, abort context.Context, j job) error {

@@ -28,12 +28,23 @@ type queue struct {
 type schedule struct {
 	mu      sync.Mutex
 	waiting []*queue // a heap of those that no worker has
+	byFile  map[string]*queue
 	inOrder bool
 }
 
-func newSchedule(program *Program, settings Settings) *schedule {
-	s, number, byFile := &schedule{inOrder: settings.Workers == 1}, 0, map[string]*queue{}
+// newSchedules gives the two parts of a run. Generated cases that write make the second, so that no probe of the first
+// finds a record that is about to be deleted.
+func newSchedules(program *Program, settings Settings) [2]*schedule {
+	parts := [2]*schedule{}
+	for i := range parts {
+		parts[i] = &schedule{inOrder: settings.Workers == 1, byFile: map[string]*queue{}}
+	}
+	number := 0
 	for i, c := range program.cases {
+		s := parts[0]
+		if c.Generated && c.Writes {
+			s = parts[1]
+		}
 		rows := c.Rows
 		if len(rows) == 0 {
 			rows = []testcase.Row{{}}
@@ -43,17 +54,18 @@ func newSchedule(program *Program, settings Settings) *schedule {
 			if program.Planned[i].Skip != "" {
 				continue
 			}
-			if byFile[c.File] == nil || settings.Parallel {
-				byFile[c.File] = &queue{}
-				s.waiting = append(s.waiting, byFile[c.File])
+			if s.byFile[c.File] == nil || settings.Parallel {
+				s.byFile[c.File] = &queue{}
+				s.waiting = append(s.waiting, s.byFile[c.File])
 			}
-			q := byFile[c.File]
+			q := s.byFile[c.File]
 			q.jobs = append(q.jobs, job{number: number, c: c, row: row, turns: program.turns[i], planned: &program.Planned[i]})
 			q.steps += len(program.turns[i])
 		}
 	}
-	heap.Init(s)
-	return s
+	heap.Init(parts[0])
+	heap.Init(parts[1])
+	return parts
 }
 
 // next takes back the queue whose first job a worker has run, if any, and gives it the one to run from next; or nil if there is none.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sentinel/internal/datafile"
+	"sentinel/internal/document"
 	"sentinel/internal/testcase"
 	"sentinel/internal/textfile"
 	"sentinel/internal/tree"
@@ -33,19 +34,24 @@ type Options struct {
 	Root     string // the project's folder, where flows are also looked for; may be empty
 	// FlowFolders are further folders to look for flows in.
 	FlowFolders []string
+	// OpenAPI is the path of the project's OpenAPI document, if it has one.
+	OpenAPI string
 }
 
 type loader struct {
-	options   testcase.FileOptions
-	data      datafile.Options
-	folders   []string // absolute: the named ones and the root
-	workDir   string
-	problems  testcase.Problems
-	flowFiles map[string]*flowFile // by absolute path
-	listings  map[listing][]string
-	sizes     map[*testcase.Flow]int
-	using     []*testcase.Flow // the flows that are being linked, outermost first
-	tables    map[testcase.DataFile][]testcase.Row
+	settings     Options
+	options      testcase.FileOptions
+	data         datafile.Options
+	folders      []string // absolute: the named ones and the root
+	workDir      string
+	problems     testcase.Problems
+	flowFiles    map[string]*flowFile // by absolute path
+	listings     map[listing][]string
+	sizes        map[*testcase.Flow]int
+	using        []*testcase.Flow // the flows that are being linked, outermost first
+	tables       map[testcase.DataFile][]testcase.Row
+	contracts    map[string]*testcase.Contract // by folder, and by file
+	checkedSteps map[checkedStep]bool
 }
 
 // Cases loads case files, folders of them and requirement documents, in the order given.
@@ -70,6 +76,8 @@ func Cases(paths []string, options Options) ([]*testcase.Case, error) {
 		for _, draft := range in.drafts {
 			l.linkCase(draft, in.file.Dir, &room)
 			draft.Rows = l.rows(draft, in.file.Dir)
+			draft.Contract = l.contractFor(in.file.Dir)
+			l.checkOperations(draft.Case)
 			cases = append(cases, draft.Case)
 		}
 		if in.kind == flowKind {
@@ -82,8 +90,18 @@ func Cases(paths []string, options Options) ([]*testcase.Case, error) {
 	return cases, nil
 }
 
+// DocumentLimit is how large a requirement or OpenAPI document, or a data file, may be.
+func (o Options) DocumentLimit() textfile.Limit {
+	return textfile.Limit{Bytes: cmp.Or(o.Limits.DocumentBytes, 64<<20), Setting: "limits.document"}
+}
+
+// Reading is how documents are read, with the defaults filled in.
+func (o Options) Reading() document.Options {
+	return document.Options{Encoding: o.Encoding, UnpackedBytes: cmp.Or(o.Limits.UnpackedBytes, 512<<20), Rows: cmp.Or(o.Limits.DataRows, 100_000)}
+}
+
 func newLoader(options Options) (*loader, error) {
-	limits := options.Limits
+	limits, reading := options.Limits, options.Reading()
 	workDir, err := filepath.Abs(".")
 	l := &loader{
 		options: testcase.FileOptions{
@@ -91,16 +109,15 @@ func newLoader(options Options) (*loader, error) {
 			Bytes:    limits.CaseFileBytes,
 			Limits:   tree.Limits{Depth: limits.Depth, Nodes: limits.Nodes}.OrDefault(),
 		},
-		data: datafile.Options{
-			Size:          textfile.Limit{Bytes: cmp.Or(limits.DocumentBytes, 64<<20), Setting: "limits.document"},
-			UnpackedBytes: cmp.Or(limits.UnpackedBytes, 512<<20),
-			Rows:          cmp.Or(limits.DataRows, 100_000),
-		},
-		workDir:   workDir,
-		flowFiles: map[string]*flowFile{},
-		listings:  map[listing][]string{},
-		sizes:     map[*testcase.Flow]int{},
-		tables:    map[testcase.DataFile][]testcase.Row{},
+		settings:     options,
+		data:         datafile.Options{Size: options.DocumentLimit(), UnpackedBytes: reading.UnpackedBytes, Rows: reading.Rows},
+		workDir:      workDir,
+		flowFiles:    map[string]*flowFile{},
+		listings:     map[listing][]string{},
+		sizes:        map[*testcase.Flow]int{},
+		contracts:    map[string]*testcase.Contract{},
+		checkedSteps: map[checkedStep]bool{},
+		tables:       map[testcase.DataFile][]testcase.Row{},
 	}
 	if options.Root != "" {
 		l.folders = []string{l.absolute(options.Root)}
@@ -113,16 +130,19 @@ func newLoader(options Options) (*loader, error) {
 
 // parse runs beside other calls, so it changes nothing but its input.
 func (l *loader) parse(in *input) {
-	var readable bool
 	switch in.kind {
 	case caseKind:
+		var readable bool
 		if in.file, readable = l.open(in.name, l.options.SizeLimit()); readable {
 			in.drafts = in.file.Cases()
 		}
-	case markdownKind, textKind:
-		if in.file, readable = l.open(in.name, l.data.Size); readable {
-			in.drafts = criteria(in.file, in.kind)
+	case documentKind:
+		data, err := textfile.Read(in.name, l.data.Size)
+		if err != nil {
+			in.file = &testcase.File{Problems: testcase.Problems{unreadable(in.name, err)}}
+			return
 		}
+		in.file, in.drafts = criteria(in.name, filepath.Dir(in.path), data, l.options, l.settings.Reading())
 	default:
 		in.file = &testcase.File{}
 	}

@@ -51,7 +51,7 @@ func expect(t *testing.T, got, want any) {
 
 func TestEveryProblemIsReportedAtOnce(t *testing.T) {
 	t.Chdir("testdata/invalid")
-	cases, err := Cases([]string{".", "pay.md", "titled.csv"}, Options{})
+	cases, err := Cases([]string{".", "pay.md", "../invalid.golden"}, Options{})
 	if err == nil || cases != nil {
 		t.Fatalf("got %d cases and the error %v", len(cases), err)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sentinel/internal/requirement"
 	"sentinel/internal/testcase"
 )
 
@@ -16,18 +17,13 @@ const (
 	otherKind fileKind = iota
 	caseKind
 	flowKind
-	markdownKind
-	textKind
+	documentKind
 )
 
 func kindOf(name string) fileKind {
 	name = strings.ToLower(name)
 	extension := filepath.Ext(name)
 	switch extension {
-	case ".md", ".markdown":
-		return markdownKind
-	case ".txt":
-		return textKind
 	case ".yaml", ".yml", ".json":
 		switch filepath.Ext(strings.TrimSuffix(name, extension)) {
 		case ".case":
@@ -35,6 +31,9 @@ func kindOf(name string) fileKind {
 		case ".flow":
 			return flowKind
 		}
+	}
+	if requirement.Reads(name) {
+		return documentKind
 	}
 	return otherKind
 }
@@ -72,7 +71,8 @@ func (l *loader) gather(paths []string) []*input {
 			l.folders = append(l.folders, l.absolute(name))
 			l.problems = append(l.problems, walk(name, true, add)...)
 		case kindOf(name) == otherKind:
-			l.report(testcase.Source{File: name}, "this is neither a case file (*.case.yaml, *.case.yml, *.case.json) nor a requirement document (.md, .markdown, .txt)")
+			l.report(testcase.Source{File: name}, "this is neither a case file (*.case.yaml, *.case.yml, *.case.json) nor a requirement document "+
+				"(.md, .txt, .docx, .pdf, .xlsx, .csv, .xmind, .feature); `sentinel generate` makes cases from an OpenAPI document")
 		default:
 			add(name, kindOf(name))
 		}

@@ -41,6 +41,7 @@ type Event struct {
 	DurationMS int64        `json:"duration_ms,omitempty"`
 	Page       string       `json:"page,omitempty"` // the address that the step ended on
 	Check      *match.Check `json:"check,omitempty"`
+	Calls      []Call       `json:"calls,omitempty"`
 	// Altered says that Check was masked or shortened, so that its comparison cannot be repeated.
 	Altered bool `json:"altered,omitempty"`
 
@@ -54,6 +55,13 @@ type Event struct {
 	Evidence []Evidence `json:"evidence,omitempty"` // set by the writer, from Attachments
 
 	Attachments []Attachment `json:"-"`
+}
+
+// Call is an answer from one of the operations of the plan's contracts.
+type Call struct {
+	Contract  int    `json:"contract,omitempty"` // its index in Plan.Contracts
+	Operation string `json:"operation"`          // such as GET /pets/{id}
+	Status    int    `json:"status"`
 }
 
 // stepIn returns the step that the event is about, or an empty one.

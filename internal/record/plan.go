@@ -21,7 +21,24 @@ type Plan struct {
 	// Folder is set by the writer: where the run was written, from the working folder if it lies below that.
 	Folder   string   `json:"folder,omitempty"`
 	Settings Settings `json:"settings"`
-	Cases    []Case   `json:"cases"` // last, so that each can have a line of plan.json
+	// Contracts are the OpenAPI documents that the cases are checked against.
+	Contracts []Contract `json:"contracts,omitempty"`
+	Cases     []Case     `json:"cases"` // last, so that each can have a line of plan.json
+}
+
+// Contract is an OpenAPI document as it was when the run began.
+type Contract struct {
+	File       string      `json:"file"`
+	Title      string      `json:"title,omitempty"`
+	SHA256     string      `json:"sha256"`
+	Operations []Operation `json:"operations"`
+}
+
+// Operation is one operation of a contract.
+type Operation struct {
+	Method   string   `json:"method"`
+	Path     string   `json:"path"`
+	Statuses []string `json:"statuses,omitempty"` // as documented: 200, 4XX or default
 }
 
 // Settings are those that bear on a verdict or on reading it.

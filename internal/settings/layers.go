@@ -66,6 +66,9 @@ func (l *layers) read(file *testcase.File, node *tree.Node) {
 	l.check(file, node)
 	l.problems = append(l.problems, file.Problems[known:]...)
 
+	if node.Get("openapi") != nil && l.keys.OpenAPI != "" {
+		l.keys.OpenAPI = testcase.Resolve(file.Dir, l.keys.OpenAPI)
+	}
 	l.keys.Headers = testcase.OverrideHeaders(before.Headers, l.keys.Headers)
 	l.keys.AllowOrigins = append(before.AllowOrigins, l.keys.AllowOrigins...)
 	limits, earlier := reflect.ValueOf(&l.keys.Limits).Elem(), reflect.ValueOf(before.Limits)

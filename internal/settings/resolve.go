@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"sentinel/internal/datastore"
 	"sentinel/internal/engine"
 	"sentinel/internal/guard"
 	"sentinel/internal/lang"
@@ -31,6 +33,9 @@ type Resolved struct {
 	Language lang.Code
 	// EvidenceBytes is how much of a body is kept; zero is the default.
 	EvidenceBytes int
+	// Store is the project's test data, or empty for a command that has no project. It keeps what it learns for LearnedFor.
+	Store      datastore.File
+	LearnedFor time.Duration
 
 	environment string
 	allowed     []string
@@ -54,6 +59,7 @@ func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*
 	} else if r.environment != "" {
 		l.fail("--env", "there is no %s to find the environment %q in", FileName, r.environment)
 	}
+	r.Store = datastore.In(filepath.Dir(r.File))
 	l.readVariables(folder, getenv)
 	if r.rerun = l.readFlags(folder, flags); named != "" {
 		r.rerun = append(r.rerun, "--env", named)
@@ -75,7 +81,8 @@ func (r *Resolved) complete(l *layers, getenv func(string) string) (*Resolved, e
 	keys, limits := l.keys, l.keys.Limits
 	r.Language = lang.Code(cmp.Or(keys.Lang, systemLanguage(getenv)))
 	r.EvidenceBytes = int(size(limits.Evidence))
-	r.Load.Encoding = keys.Encoding
+	r.Load.Encoding, r.Load.OpenAPI = keys.Encoding, keys.OpenAPI
+	r.LearnedFor = time.Duration(keys.LearnedDays) * 24 * time.Hour
 	r.Load.Limits = load.Limits{
 		CaseFileBytes: size(limits.CaseFile), DocumentBytes: size(limits.Document), UnpackedBytes: size(limits.Unpacked),
 		Depth: limits.Depth, Nodes: limits.Nodes, DataRows: limits.DataRows,
@@ -90,7 +97,7 @@ func (r *Resolved) complete(l *layers, getenv func(string) string) (*Resolved, e
 	}
 	r.allowed = keys.AllowOrigins
 	r.Engine = engine.Settings{
-		WebURL: address(keys.WebURL), APIURL: address(cmp.Or(keys.APIURL, keys.WebURL)), Origins: origins,
+		WebURL: address(keys.WebURL), APIURL: address(cmp.Or(keys.APIURL, keys.WebURL)), APIURLIsDefault: keys.APIURL == "", Origins: origins,
 		AllowWrites: keys.AllowWrites, Vars: l.vars, Encoding: keys.Encoding,
 		Environment: testcase.Overrides{
 			Viewport: keys.Viewport, Locale: keys.Locale, Timezone: keys.Timezone, Headers: keys.Headers, Proxy: keys.Proxy, CAFiles: keys.CA,
@@ -172,6 +179,11 @@ func systemLanguage(getenv func(string) string) string {
 		return string(lang.ZH)
 	}
 	return string(lang.EN)
+}
+
+// Place says whose test data the run uses.
+func (r *Resolved) Place() datastore.Place {
+	return datastore.Place{Environment: r.environment, BaseURL: r.Recorded().APIURL}
 }
 
 // Recorded is what a run's plan keeps of the settings.

@@ -17,6 +17,8 @@ type Keys struct {
 	Headers      []testcase.Pair `arg:"headers" is:"headers" flag:"header" doc:"a default header of every API request, as 'Name: value'"`
 	Vars         *tree.Node      `arg:"vars" flag:"var" doc:"a variable, as NAME=VALUE"`
 	AllowWrites  bool            `arg:"allow_writes" flag:"allow-writes" doc:"run generated cases that write"`
+	OpenAPI      string          `arg:"openapi" flag:"openapi" doc:"the project's OpenAPI document"`
+	LearnedDays  int             `arg:"learned_days,empty" min:"0" max:"36500"`
 
 	Viewport testcase.Viewport `arg:"viewport" is:"viewport" flag:"viewport" doc:"the page's size (default 1280x720)"`
 	Locale   string            `arg:"locale" is:"locale" flag:"locale" doc:"the browser's language, such as zh-CN"`
@@ -59,6 +61,7 @@ func defaults() Keys {
 		// Quiet outlasts the half second for which pages commonly debounce.
 		Timeout: 5 * time.Second, Quiet: 600 * time.Millisecond,
 		LoadTimeout: 30 * time.Second, CleanupTimeout: time.Minute, HumanTimeout: 10 * time.Minute,
-		Workers: min(max(2*runtime.GOMAXPROCS(0), 4), 16),
+		LearnedDays: 7,
+		Workers:     min(max(2*runtime.GOMAXPROCS(0), 4), 16),
 	}
 }

@@ -169,6 +169,9 @@ func EscapeNode(node *tree.Node) *tree.Node {
 // Secrets lists the names that {{secret:}} and {{totp:}} use anywhere in a tree.
 func Secrets(node *tree.Node) []string { return used(node, "secret", "totp") }
 
+// StoredNames lists the names that {{var:}} uses anywhere in a tree.
+func StoredNames(node *tree.Node) []string { return used(node, "var") }
+
 // Names lists the variables that plain templates read anywhere in a tree.
 func Names(node *tree.Node) []string { return used(node, "") }
 

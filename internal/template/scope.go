@@ -14,8 +14,9 @@ import (
 // Sources are where one instance's templates get their values.
 type Sources struct {
 	Row       map[string]string
-	Overrides map[string]string // --var; it also serves {{var:NAME}}
-	Vars      *tree.Node        // a map, or nil
+	Overrides map[string]string                    // --var
+	Stored    func(name string) (*tree.Node, bool) // {{var:NAME}}
+	Vars      *tree.Node                           // a map, or nil
 	Secret    func(name string) (string, bool)
 	// Derived is told each value that is made from a secret, so that it can be masked.
 	Derived func(value string)
@@ -64,8 +65,11 @@ func (s *Scope) Flow(vars *tree.Node, with map[string]any) *Scope {
 // Set keeps an extracted JSON value, for every scope of the instance.
 func (s *Scope) Set(name string, value any) { s.extracted[name] = value }
 
-// Extracted returns a copy of what has been Set.
-func (s *Scope) Extracted() map[string]any { return maps.Clone(s.extracted) }
+// IsSet reports whether a step has Set that name.
+func (s *Scope) IsSet(name string) bool {
+	_, found := s.extracted[name]
+	return found
+}
 
 // lookup returns nil for a name that is defined nowhere.
 func (s *Scope) lookup(name string) (*tree.Node, error) {

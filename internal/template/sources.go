@@ -27,6 +27,9 @@ var sourceChecks = map[string]func(name string) error{
 
 // read returns a template's value before its filters.
 func (s *Scope) read(p piece) (*tree.Node, error) {
+	if p.source == "var" {
+		return s.stored(p.name)
+	}
 	if p.source != "" {
 		text, err := s.readSource(p.source, p.name)
 		return tree.NewString(text), err
@@ -46,22 +49,26 @@ func (s *Scope) readSource(source, name string) (string, error) {
 		return s.oneTimeCode(name)
 	case "date":
 		return shiftDate(s.sources.Now(), name)
-	case "mock":
-		generate, err := parseMock(name)
-		if err != nil {
-			return "", err
-		}
-		if s.random == nil {
-			// Neighbouring seeds must not give related streams.
-			const spread = 0x9e3779b97f4a7c15
-			s.random = rand.New(rand.NewPCG(s.sources.Seed*spread, ^s.sources.Seed))
-		}
-		return generate(s.random), nil
 	}
-	if value, ok := s.sources.Overrides[name]; ok {
-		return value, nil
+	generate, err := parseMock(name)
+	if err != nil {
+		return "", err
 	}
-	return "", failure.New(failure.Data, "undefined_variable", "{{var:%s}} is not defined", "{{var:%s}} 未定义", name).
+	if s.random == nil {
+		// Neighbouring seeds must not give related streams.
+		const spread = 0x9e3779b97f4a7c15
+		s.random = rand.New(rand.NewPCG(s.sources.Seed*spread, ^s.sources.Seed))
+	}
+	return generate(s.random), nil
+}
+
+func (s *Scope) stored(name string) (*tree.Node, error) {
+	if s.sources.Stored != nil {
+		if value, ok := s.sources.Stored(name); ok {
+			return value, nil
+		}
+	}
+	return nil, failure.New(failure.Data, "undefined_variable", "{{var:%s}} is not defined", "{{var:%s}} 未定义", name).
 		Try("pass it with --var %s=…", "请用 --var %s=… 传入", name)
 }
 

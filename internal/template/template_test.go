@@ -47,16 +47,17 @@ func TestWhichSourceWins(t *testing.T) {
 		Row:       map[string]string{"a": "row", "b": "row"},
 		Overrides: map[string]string{"a": "flag", "b": "flag", "c": "flag"},
 		Vars:      yaml(t, "{a: vars, b: vars, c: vars, d: vars}"),
+		Stored:    func(name string) (*tree.Node, bool) { return tree.NewString("stored"), name == "a" },
 	})
 	flow := scope.Flow(yaml(t, "{d: default, e: '{{a}} default'}"), map[string]any{"a": "with"})
 	flow.Set("a", "extracted")
-	expectText(t, scope, "{{a}} {{b}} {{c}} {{d}} {{var:a}}", "extracted row flag vars flag")
+	expectText(t, scope, "{{a}} {{b}} {{c}} {{d}} {{var:a}}", "extracted row flag vars stored")
 	expectText(t, flow, "{{a}} {{b}} {{c}} {{d}} {{e}}", "with row flag vars with default")
 	if _, err := scope.Text("{{e}}"); err == nil {
 		t.Error("a flow's variable leaked into the case")
 	}
-	if got := scope.Extracted(); !reflect.DeepEqual(got, map[string]any{"a": "extracted"}) {
-		t.Errorf("extracted %v", got)
+	if !scope.IsSet("a") || scope.IsSet("b") {
+		t.Error("only what a step has set counts as set")
 	}
 }
 

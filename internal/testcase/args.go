@@ -189,7 +189,8 @@ type (
 	}
 	// AssertJSONSchema's Schema is inline by now, whether or not the case named a file.
 	AssertJSONSchema struct {
-		Schema json.RawMessage `arg:"schema,short,required" is:"schema" doc:"Inline, or the path of a JSON or YAML file."`
+		Schema    json.RawMessage `arg:"schema,short,either" is:"schema" not:"operation" doc:"Inline, or the path of a JSON or YAML file."`
+		Operation string          `arg:"operation,either" doc:"An operation of the OpenAPI document, as GET /pets/{id} or its operationId. Status, content type and body must be as documented."`
 	}
 	AssertConsistency struct {
 		Target Target `arg:"target,required" doc:"The element, or the elements in order."`
@@ -198,9 +199,11 @@ type (
 	// Extract's Pattern, once bound, always has a group.
 	Extract struct {
 		Name      string  `arg:"name,required" is:"variable" doc:"The variable to set."`
-		Path      string  `arg:"path,either" is:"path" not:"header target" doc:"Read the last response's JSON."`
-		Header    string  `arg:"header,either" is:"header" not:"target" doc:"Read a header of the last response."`
-		Target    *Target `arg:"target,either" doc:"Read an element of the page."`
+		Path      string  `arg:"path,either" is:"path" not:"header target value" doc:"Read the last response's JSON."`
+		Header    string  `arg:"header,either" is:"header" not:"target value" doc:"Read a header of the last response."`
+		Target    *Target `arg:"target,either" not:"value if_status" doc:"Read an element of the page."`
+		Value     string  `arg:"value,either" doc:"Take this text, with its templates expanded."`
+		IfStatus  any     `arg:"if_status" is:"status" doc:"Do nothing unless the last response has this status."`
 		Pattern   string  `arg:"pattern" is:"capture" doc:"Keep only its first group, or the whole match if it has none."`
 		Sensitive bool    `arg:"sensitive" doc:"Mask the value in the record."`
 	}
@@ -210,6 +213,7 @@ type (
 		URL    string `arg:"url,required" is:"url" doc:"An address, or a path under the API URL."`
 		Path   string `arg:"path" is:"path" needs:"name" doc:"Where the values lie in the response."`
 		Name   string `arg:"name" is:"variable" needs:"path" doc:"The variable to set."`
+		Stored string `arg:"stored" needs:"name" doc:"A name in the test-data store. If it has a value, that is taken and nothing is sent."`
 	}
 )
 

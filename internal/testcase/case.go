@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sentinel/internal/openapi"
 	"sentinel/internal/tree"
 )
 
@@ -25,11 +26,18 @@ type Case struct {
 	Skip      string
 	Generated bool
 	Writes    bool
+	Contract  *Contract // nil if it has no OpenAPI document
 	Overrides Overrides
 	Rows      []Row // empty without a data file
 	Setup     []Step
 	Steps     []Step
 	Cleanup   []Step
+}
+
+// Contract is the OpenAPI document that a case's responses are checked against. Cases that share one hold the same *Contract.
+type Contract struct {
+	*openapi.Document
+	File, SHA256 string
 }
 
 // Overrides are the settings of the environment that a case replaces. Zero values replace nothing.
@@ -73,9 +81,10 @@ type Flow struct {
 // Step is one step as written: its templates are expanded when it is bound.
 type Step struct {
 	Type    string     // the step's name in upper case
-	Args    *tree.Node // a map in the long form, without timeout and covers
+	Args    *tree.Node // a map in the long form, without the keys that every step takes
 	Timeout time.Duration
 	Covers  []string
+	IfSet   string
 	Flow    *Flow  // what USE runs, or what AS_USER signs in with
 	Until   []Step // an API_REQUEST's until, which Args holds too
 	Dir     string // the absolute folder of the file that it was written in; the working folder if empty

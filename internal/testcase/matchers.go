@@ -101,7 +101,7 @@ func (r *reader) inner(f *field, mode match.Mode, node *tree.Node) (any, bool) {
 
 func (r *reader) status(f *field, node *tree.Node) any {
 	operand, ok := r.oneOrMany(node, func(item *tree.Node) (any, bool) { return r.number(f, item) })
-	if !ok || !r.suits(&field{name: f.name, mode: match.Status}, node, operand) {
+	if !ok || !r.suits(&field{name: "equals", mode: match.Status}, node, operand) {
 		return nil
 	}
 	return operand

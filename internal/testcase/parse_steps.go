@@ -16,6 +16,7 @@ import (
 type stepOptions struct {
 	Timeout time.Duration `arg:"timeout" doc:"How long this step may wait, in place of the case's timeout."`
 	Covers  []string      `arg:"covers" doc:"The acceptance criteria that this step checks."`
+	IfSet   string        `arg:"if_set" is:"variable" doc:"Under cleanup only: pass over this step unless a step has set that variable."`
 }
 
 func (r *reader) steps(f *field, node *tree.Node) any {
@@ -28,6 +29,11 @@ func (r *reader) steps(f *field, node *tree.Node) any {
 	steps := make([]Step, 0, len(node.Items))
 	for _, item := range node.Items {
 		steps = append(steps, r.item(item)...)
+	}
+	for _, step := range steps {
+		if step.IfSet != "" && f.name != "cleanup" {
+			r.file.Report(step.Source, "if_set goes only on a step of a case's cleanup, since a check that may be passed over proves nothing")
+		}
 	}
 	return steps
 }
@@ -138,7 +144,7 @@ func (r *reader) newStep(d definition, written *tree.Node, source Source) Step {
 	own := reader{file: r.file, step: &step}
 	var common []tree.Member
 	for _, member := range written.Members {
-		if member.Key == "timeout" || member.Key == "covers" {
+		if member.Key == "timeout" || member.Key == "covers" || member.Key == "if_set" {
 			common = append(common, member)
 		} else {
 			args.Members = append(args.Members, member)
@@ -148,7 +154,7 @@ func (r *reader) newStep(d definition, written *tree.Node, source Source) Step {
 		var options stepOptions
 		static := reader{file: r.file, step: &step, static: true}
 		static.fill(reflect.ValueOf(&options), &tree.Node{Kind: tree.Map, Members: common}, d.name)
-		step.Timeout, step.Covers = options.Timeout, options.Covers
+		step.Timeout, step.Covers, step.IfSet = options.Timeout, options.Covers, options.IfSet
 	}
 	if d.name == "API_REQUEST" || d.name == "PROBE_API" {
 		own.splitMethod(args)

@@ -99,13 +99,11 @@ func (r *reader) unknownKey(fields []field, node *tree.Node, member tree.Member,
 	}
 	isStep := r.step != nil && node == r.step.Args
 	if isStep {
-		names = append(names, "timeout", "covers")
+		names = append(names, "timeout", "covers", "if_set")
 	}
 	_, namesStep := definitionOf(member.Key)
 	switch key := member.Key; {
 	case r.splitAtComma(node, member):
-	case key == "operation" && owner == "ASSERT_JSON_SCHEMA":
-		r.failKey(member, "operation needs the project's OpenAPI document, which this version cannot read yet; give schema instead")
 	case namesStep:
 		r.failKey(member, "%s is a step: start it with \"- \" as an item of its own under steps", key)
 	case isStep && slices.Contains(names, "target") && slices.ContainsFunc(fieldsOf(reflect.TypeFor[Target]()), func(f field) bool { return f.name == key }):

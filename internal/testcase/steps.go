@@ -1,6 +1,7 @@
 package testcase
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ var definitions = []definition{
 	define[AssertDuration]("ASSERT_DURATION", asserts|onResponse, "Checks how long the last request took."),
 	define[AssertJSONPath]("ASSERT_JSON_PATH", asserts|onResponse,
 		"Checks part of the last response's JSON. A path that selects nothing satisfies only exists: false."),
-	define[AssertJSONSchema]("ASSERT_JSON_SCHEMA", asserts|onResponse, "Checks the last response against a JSON Schema."),
+	define[AssertJSONSchema]("ASSERT_JSON_SCHEMA", asserts|onResponse, "Checks the last response against a JSON Schema, or an operation of the OpenAPI document."),
 	define[AssertConsistency]("ASSERT_PAGE_API_CONSISTENCY", asserts|onPage, "Checks that the page shows what the last response holds."),
 	define[Extract]("EXTRACT_VARIABLE", 0, "Keeps a value for later steps. It asserts nothing."),
 	define[Probe]("PROBE_API", 0, "Finds a real value in a list, without changing anything."),
@@ -123,25 +124,43 @@ func (s Step) FlowName() string {
 func (s Step) Secrets() []string { return sortedSet(template.Secrets(s.Args)) }
 
 // Secrets lists, sorted, every secret that the case may use, in its flows too.
-func (c *Case) Secrets() []string {
-	names := template.Secrets(c.Vars)
+func (c *Case) Secrets() []string { return c.uses(template.Secrets) }
+
+// StoredNames lists, sorted, every NAME of a {{var:NAME}} in the case and its flows.
+func (c *Case) StoredNames() []string { return c.uses(template.StoredNames) }
+
+func (c *Case) uses(namesIn func(*tree.Node) []string) []string {
+	names := namesIn(c.Vars)
 	for _, header := range c.Overrides.Headers {
-		names = append(names, template.Secrets(tree.NewString(header.Value))...)
+		names = append(names, namesIn(tree.NewString(header.Value))...)
 	}
-	Trees(func(node *tree.Node) { names = append(names, template.Secrets(node)...) },
-		slices.Concat([]Step{{Flow: c.Login}}, c.Setup, c.Steps, c.Cleanup))
+	Trees(func(node *tree.Node) { names = append(names, namesIn(node)...) }, c.AllSteps())
 	return sortedSet(names)
 }
 
-// Trees visits the arguments of steps, and the vars and arguments of each flow that they reach, once. A tree may be nil.
+// AllSteps lists the case's own steps, after one that stands for its login.
+func (c *Case) AllSteps() []Step {
+	return slices.Concat([]Step{{Flow: c.Login}}, c.Setup, c.Steps, c.Cleanup)
+}
+
+// Reached yields steps, and those of each flow that they reach, once.
+func Reached(steps []Step) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		seen := map[*Flow]bool{}
+		for pending := slices.Clip(steps); len(pending) > 0 && yield(pending[0]); pending = pending[1:] {
+			if flow := pending[0].Flow; flow != nil && !seen[flow] {
+				seen[flow] = true
+				pending = append(pending, flow.Steps...)
+			}
+		}
+	}
+}
+
+// Trees visits the arguments of steps, and the vars and arguments of the flows that they reach. A tree may be nil.
 func Trees(visit func(*tree.Node), steps []Step) {
-	seen := map[*Flow]bool{}
-	for pending := slices.Clip(steps); len(pending) > 0; pending = pending[1:] {
-		visit(pending[0].Args)
-		if flow := pending[0].Flow; flow != nil && !seen[flow] {
-			seen[flow] = true
-			visit(flow.Vars)
-			pending = append(pending, flow.Steps...)
+	for step := range Reached(steps) {
+		if visit(step.Args); step.Flow != nil {
+			visit(step.Flow.Vars)
 		}
 	}
 }
@@ -161,6 +180,9 @@ func (s Step) node() *tree.Node {
 	}
 	if s.Timeout > 0 {
 		args.Set("timeout", tree.NewString(s.Timeout.String()))
+	}
+	if s.IfSet != "" {
+		args.Set("if_set", tree.NewString(s.IfSet))
 	}
 	if len(s.Covers) > 0 {
 		covers := tree.NewList()
