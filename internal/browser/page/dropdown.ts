@@ -55,6 +55,8 @@ export class DropDown {
   private readonly known = new Set<string>();
   /** The options that were ticked when they were last in view. */
   private readonly lastTicked = new Set<string>();
+  /** The options that were aimed at. A list that has said it is closed may show them for some frames more. */
+  private readonly aimedAt = new Set<Element>();
   private wasExpanded = false;
   private isMenu = false;
 
@@ -106,9 +108,11 @@ export class DropDown {
   }
 
   find(sight: Sight, value: string): Element {
-    return onlyOption(sight, value, this.options(sight), option => [
+    const found = onlyOption(sight, value, this.options(sight), option => [
       [sight.textOf(option)], [labelOf(sight, option)], ['data-value', 'value'].flatMap(name => option.getAttribute(name) ?? []),
     ]);
+    this.aimedAt.add(found);
+    return found;
   }
 
   /** A list that is fading away, or that its field says is closed, is closing. */
@@ -169,7 +173,7 @@ export class DropDown {
   }
 
   private isEchoed(sight: Sight, label: string): boolean {
-    const list = this.phase(sight) === 'closed' ? [] : this.options(sight);
+    const list = [...this.aimedAt, ...(this.phase(sight) === 'closed' ? [] : this.options(sight))];
     return sight.runs.some(run => this.before.get(run.node) !== run.text && spoken(run.text).includes(spoken(label))
       && !list.some(option => holds(option, run.element)));
   }
