@@ -2,77 +2,86 @@ package jsonquery
 
 import (
 	"slices"
-	"strings"
+
+	"sentinel/internal/tree"
 )
 
-func isDraft4(document any) bool {
-	root, _ := document.(map[string]any)
-	dialect, _ := root["$schema"].(string)
-	return strings.Contains(dialect, "draft-04")
-}
-
-// translate rewrites, in place, what OpenAPI 2.0 and 3.0 spell differently from JSON Schema.
-func translate(node any, draft4 bool) {
-	if list, ok := node.([]any); ok {
-		for _, item := range list {
-			translate(item, draft4)
-		}
+// translate rewrites, in place and at every depth, what OpenAPI 2.0 and 3.0 spell differently from JSON Schema.
+func translate(node *tree.Node, draft4 bool) {
+	for _, item := range node.Items {
+		translate(item, draft4)
 	}
-	schema, ok := node.(map[string]any)
-	if !ok {
-		return
-	}
-	for keyword, value := range schema {
-		switch keyword {
+	for _, member := range node.Members {
+		switch member.Key {
 		case "const", "default", "enum", "example", "examples": // data, not schemas
 		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions", "schemas":
-			named, _ := value.(map[string]any)
-			for _, inner := range named {
-				translate(inner, draft4)
+			for _, inner := range member.Value.Members {
+				translate(inner.Value, draft4)
 			}
 		default:
-			translate(value, draft4)
+			translate(member.Value, draft4)
 		}
 	}
-	if schema["type"] == "file" {
-		schema["type"] = "string"
-	}
 	if !draft4 {
-		translateBound(schema, "exclusiveMinimum", "minimum")
-		translateBound(schema, "exclusiveMaximum", "maximum")
+		TranslateBounds(node)
 	}
-	if schema["nullable"] == true || schema["x-nullable"] == true {
+	TranslateType(node)
+}
+
+// TranslateBounds turns one schema's boolean exclusiveMinimum and exclusiveMaximum into numbers.
+func TranslateBounds(schema *tree.Node) {
+	for _, pair := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
+		exclusive, inclusive := pair[0], pair[1]
+		if on := schema.Get(exclusive); on == nil || on.Kind != tree.Bool {
+			continue
+		}
+		if schema.Remove(exclusive).Value() == true && schema.Get(inclusive) != nil {
+			schema.Set(exclusive, schema.Remove(inclusive))
+		}
+	}
+}
+
+// TranslateType rewrites one schema's type: file and nullable. It changes the schema's own members and nothing below them.
+func TranslateType(schema *tree.Node) {
+	if textOf(schema.Get("type")) == "file" {
+		schema.Set("type", tree.NewString("string")).Set("format", tree.NewString("binary"))
+	}
+	if nullable, extension := schema.Remove("nullable"), schema.Remove("x-nullable"); nullable.Value() == true || extension.Value() == true {
 		allowNull(schema)
 	}
 }
 
-func translateBound(schema map[string]any, exclusive, inclusive string) {
-	on, isSwitch := schema[exclusive].(bool)
-	if !isSwitch {
-		return
+func allowNull(schema *tree.Node) {
+	null := tree.NewString("null")
+	if types := schema.Get("type"); types != nil && types.IsScalar() && types.Text != "null" {
+		schema.Set("type", tree.NewList(types, null))
+	} else {
+		addOnce(schema, "type", null)
 	}
-	delete(schema, exclusive)
-	if bound, ok := schema[inclusive]; ok && on {
-		schema[exclusive] = bound
-		delete(schema, inclusive)
+	addOnce(schema, "enum", tree.FromValue(nil))
+	others := tree.NewMap()
+	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
+		if value := schema.Remove(keyword); value != nil {
+			others.Set(keyword, value)
+		}
+	}
+	if len(others.Members) > 0 {
+		schema.Set("anyOf", tree.NewList(others, tree.NewMap().Set("type", null)))
 	}
 }
 
-func allowNull(schema map[string]any) {
-	if name, ok := schema["type"].(string); ok && name != "null" {
-		schema["type"] = []any{name, "null"}
+// addOnce adds a scalar to a keyword's list, if there is one.
+func addOnce(schema *tree.Node, keyword string, scalar *tree.Node) {
+	list := schema.Get(keyword)
+	same := func(item *tree.Node) bool { return item.IsScalar() && item.Value() == scalar.Value() }
+	if list != nil && list.Kind == tree.List && !slices.ContainsFunc(list.Items, same) {
+		schema.Set(keyword, tree.NewList(append(slices.Clip(list.Items), scalar)...))
 	}
-	if values, ok := schema["enum"].([]any); ok && !slices.Contains(values, nil) {
-		schema["enum"] = append(values, nil)
+}
+
+func textOf(node *tree.Node) string {
+	if node == nil {
+		return ""
 	}
-	others := map[string]any{}
-	for _, keyword := range []string{"$ref", "allOf", "anyOf", "oneOf"} {
-		if value, ok := schema[keyword]; ok {
-			others[keyword] = value
-			delete(schema, keyword)
-		}
-	}
-	if len(others) > 0 {
-		schema["anyOf"] = []any{map[string]any{"type": "null"}, others}
-	}
+	return node.Text
 }

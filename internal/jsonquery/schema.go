@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/message"
 
 	"sentinel/internal/match"
+	"sentinel/internal/tree"
 )
 
 const (
@@ -50,14 +51,15 @@ func CompileSchema(raw []byte) (*Schema, error) {
 	if huge := hugeNumbers(document, nil); len(huge) > 0 {
 		return nil, fmt.Errorf("the schema is not usable: %s", slices.Min(huge))
 	}
-	translate(document, isDraft4(document))
+	translated := tree.FromValue(document)
+	translate(translated, strings.Contains(textOf(translated.Get("$schema")), "draft-04"))
 	schema := &Schema{}
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	compiler.UseRegexpEngine(schema.compilePattern)
 	compiler.AssertFormat()
-	if err = compiler.AddResource(schemaURL, document); err == nil {
+	if err = compiler.AddResource(schemaURL, translated.Value()); err == nil {
 		schema.compiled, err = compiler.Compile(schemaURL)
 	}
 	if err != nil {
@@ -165,14 +167,19 @@ func isPlainName(name string) bool {
 		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
 }
 
+// IsHuge reports whether a JSON number has too many digits for a schema to hold or check.
+func IsHuge(number string) bool {
+	exponent := 0
+	if i := strings.IndexAny(number, "eE"); i >= 0 {
+		exponent, _ = strconv.Atoi(number[i+1:]) // out of range, it gives the nearest int
+	}
+	return len(number) > longestNumber || exponent > longestNumber || exponent < -longestNumber
+}
+
 func hugeNumbers(value any, found []string) []string {
 	switch value := value.(type) {
 	case json.Number:
-		exponent := 0
-		if i := strings.IndexAny(string(value), "eE"); i >= 0 {
-			exponent, _ = strconv.Atoi(string(value[i+1:])) // out of range, it gives the nearest int
-		}
-		if len(value) > longestNumber || exponent > longestNumber || exponent < -longestNumber {
+		if IsHuge(string(value)) {
 			found = append(found, "$: the number "+match.Show(value)+" has too many digits to be checked")
 		}
 	case []any:
@@ -191,6 +198,12 @@ func hugeNumbers(value any, found []string) []string {
 type pattern struct {
 	*regexp2.Regexp
 	schema *Schema
+}
+
+// CheckPattern says why a schema cannot have this pattern, or returns nil.
+func CheckPattern(source string) error {
+	_, err := new(Schema).compilePattern(source)
+	return err
 }
 
 func (s *Schema) compilePattern(source string) (jsonschema.Regexp, error) {

@@ -17,7 +17,7 @@ func ParseJSONWithin(text string, limits Limits) (*Node, error) {
 	p := jsonParser{
 		text:    text,
 		limits:  limits.OrDefault(),
-		decoder: jsontext.NewDecoder(strings.NewReader(text)),
+		decoder: jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(limits.Exported), jsontext.AllowInvalidUTF8(limits.Exported)),
 		place:   Position{Line: 1, Column: 1},
 	}
 	node, fault := p.value(0)

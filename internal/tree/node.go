@@ -1,6 +1,8 @@
 // Package tree is YAML or JSON as people wrote it: in order, with each scalar's spelling and position.
 package tree
 
+import "slices"
+
 // Kind is a node's JSON type.
 type Kind uint8
 
@@ -92,6 +94,15 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// Remove takes a member out of the map and returns its value, or nil if there is none.
+func (n *Node) Remove(key string) *Node {
+	value := n.Get(key)
+	if value != nil {
+		n.Members = slices.DeleteFunc(n.Members, func(member Member) bool { return member.Key == key })
+	}
+	return value
 }
 
 // IsScalar reports whether n is neither a list nor a map.

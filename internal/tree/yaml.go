@@ -161,7 +161,7 @@ func (p *yamlParser) node(source *yaml.Node, depth int) *Node {
 	if !p.grow(source, 1, depth) {
 		return node
 	}
-	if source.Style&yaml.TaggedStyle != 0 && !knownTag(source.Tag) {
+	if source.Style&yaml.TaggedStyle != 0 && !knownTag(source.Tag) && !p.limits.Exported {
 		p.fail(source, fmt.Sprintf("YAML reads %s as a tag; if it is text, put the whole value in quotes", source.Tag))
 	}
 	if source.Style&yaml.FlowStyle != 0 {
@@ -219,7 +219,9 @@ func (p *yamlParser) mapping(node *Node, source *yaml.Node, depth int) {
 	if name, ok := bareTemplate(source); ok {
 		// Read on as if it had been quoted, so that this is the only error.
 		node.Kind, node.Style, node.Text = String, Quoted, "{{"+name+"}}"
-		p.fail(source, fmt.Sprintf("YAML reads an unquoted {{…}} as a map; put it in quotes: %q", node.Text))
+		if !p.limits.Exported {
+			p.fail(source, fmt.Sprintf("YAML reads an unquoted {{…}} as a map; put it in quotes: %q", node.Text))
+		}
 		return
 	}
 	node.Kind, node.Members = Map, make([]Member, 0, len(source.Content)/2)
@@ -236,7 +238,7 @@ func (p *yamlParser) mapping(node *Node, source *yaml.Node, depth int) {
 			p.fail(keySource, "a key must be text; if this is a sentence or a value, put all of it in quotes")
 		case key.Style == Plain && key.Text == "<<":
 			merged = append(merged, p.merge(keySource, value)...)
-		case seen[key.Text]:
+		case seen[key.Text] && !p.limits.Exported:
 			p.fail(keySource, repeatedKey(key.Text))
 		default:
 			seen[key.Text] = true
