@@ -5,6 +5,7 @@
 package sample
 
 import (
+	"sentinel/internal/jsonquery"
 	"sentinel/internal/lang"
 	"sentinel/internal/openapi"
 	"sentinel/internal/tree"
@@ -12,11 +13,16 @@ import (
 
 // Sampler makes requests for one document's operations. It is not safe for concurrent use.
 type Sampler struct {
-	document *openapi.Document
+	document   *openapi.Document
+	known      map[*tree.Node][]*shape
+	validators map[*tree.Node]*jsonquery.Schema
+	keywords   map[[2]string]*jsonquery.Schema
 }
 
 // New returns a sampler for a document.
-func New(document *openapi.Document) *Sampler { return &Sampler{document: document} }
+func New(document *openapi.Document) *Sampler {
+	return &Sampler{document, map[*tree.Node][]*shape{}, map[*tree.Node]*jsonquery.Schema{}, map[[2]string]*jsonquery.Schema{}}
+}
 
 // Field is one place in a request.
 type Field struct {
@@ -45,6 +51,8 @@ type Request struct {
 	MediaType  string     // the body's; empty if none is sent
 	Body       *tree.Node // nil if none is sent
 	Malformed  bool       // Body is text that is sent as it is, whatever MediaType says
+
+	xmlName string
 }
 
 // Value is what is sent for one parameter.
@@ -84,21 +92,7 @@ type Inputs struct {
 	// Valid is the request that a real server is most likely to accept. Names that must be unique in it are {{mock:…}}.
 	Valid Request
 	Needs []Need // of Valid
-}
 
-// Inputs makes an operation's valid request. refer may be nil. A path parameter that refer leaves open gets a value
-// that no real record is likely to have.
-func (s *Sampler) Inputs(operation *openapi.Operation, refer Refer) *Inputs {
-	return &Inputs{Valid: Request{Operation: operation}}
-}
-
-// Variants returns at most limit variants, spread over kinds, rules and fields, and sorted by kind. Zero is the default limit.
-// Values that Refer supplied are only ever left out or given a wrong type, so no variant addresses another record.
-// A variant may hold templates from Refer that Valid does not: look at its Arguments to see which it uses.
-func (in *Inputs) Variants(limit int) []Variant { return nil }
-
-// Arguments spells the request as API_REQUEST's arguments: url ("POST /orders"), then query, headers and one of
-// json, form, multipart and body, where there are any. The map is new at each call.
-func (r Request) Arguments() *tree.Node {
-	return tree.NewMap().Set("url", tree.NewString(r.Operation.Name()))
+	maker *maker
+	roots []root
 }

@@ -1,0 +1,4 @@
+package sample
+
+// Variants returns at most limit variants.
+func (in *Inputs) Variants(limit int) []Variant { return nil }
