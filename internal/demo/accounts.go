@@ -47,8 +47,12 @@ type sessions struct{ byToken sync.Map }
 
 func (s *sessions) end(token string) { s.byToken.Delete(token) }
 
-func (s *sessions) accountOf(r *http.Request) account {
-	stored, _ := s.byToken.Load(tokenOf(r))
+func (s *shop) accountOf(r *http.Request) account {
+	token := tokenOf(r)
+	stored, known := s.sessions.byToken.Load(token)
+	if token != "" && !known {
+		return s.rules.strangeToken
+	}
 	who, _ := stored.(account)
 	return who
 }

@@ -1,24 +1,25 @@
 package demo
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"io"
+	"cmp"
 	"net/http"
+	"strings"
 )
 
 // endpoint returns the body of a successful answer, or nil for none.
 type endpoint func(*visit) (any, error)
 
 func (s *shop) routeAPI(mux *http.ServeMux) {
+	methods := map[string][]string{}
 	route := func(pattern string, least role, status int, handle endpoint) {
+		method, path, _ := strings.Cut(pattern, " ")
+		methods[path] = append(methods[path], method)
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			v := s.newVisit(w, r)
 			if err := v.who.mustBe(least); err != nil {
-				v.sendProblem(err)
+				s.sendProblem(v, err)
 			} else if body, err := handle(v); err != nil {
-				v.sendProblem(err)
+				s.sendProblem(v, err)
 			} else {
 				v.sendJSON(status, body)
 			}
@@ -29,7 +30,7 @@ func (s *shop) routeAPI(mux *http.ServeMux) {
 
 	route("POST /api/login", visitor, ok, s.apiSignIn)
 	route("POST /api/logout", customer, empty, func(v *visit) (any, error) { s.signOut(v.w, v.r); return nil, nil })
-	route("GET /api/me", customer, ok, func(v *visit) (any, error) { return v.who, nil })
+	route("GET /api/me", customer, ok, func(v *visit) (any, error) { return s.rules.accountJSON(v.who), nil })
 
 	route("GET /api/products", visitor, ok, s.apiListProducts)
 	route("POST /api/products", manager, created, s.apiAddProduct)
@@ -39,18 +40,24 @@ func (s *shop) routeAPI(mux *http.ServeMux) {
 
 	route("GET /api/orders", customer, ok, s.apiListOrders)
 	route("POST /api/orders", customer, created, s.apiPlaceOrder)
-	route("GET /api/orders/{id}", customer, ok, func(v *visit) (any, error) { return s.readOrder(v.who, v.id()) })
+	route("GET /api/orders/{id}", customer, ok, s.apiReadOrder)
 	route("PATCH /api/orders/{id}", customer, ok, s.apiChangeOrder)
-	route("DELETE /api/orders/{id}", admin, empty, func(v *visit) (any, error) { return nil, s.orders.remove(v.id()) })
+	route("DELETE /api/orders/{id}", s.rules.deletesOrders, empty, func(v *visit) (any, error) { return nil, s.orders.remove(v.id()) })
 
-	route("GET /api/", visitor, ok, func(*visit) (any, error) { return nil, errNotFound })
+	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) { s.sendProblem(s.newVisit(w, r), errNotFound) })
+	for path, allowed := range methods { // or else the line above would answer for the wrong method too
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			w.WriteHeader(http.StatusMethodNotAllowed)
+		})
+	}
 }
 
 func (s *shop) apiSignIn(v *visit) (any, error) {
 	in, err := readJSON[struct {
 		Username *string `json:"username"`
 		Password *string `json:"password"`
-	}](v)
+	}](s, v)
 	if err != nil || in.Username == nil || in.Password == nil {
 		return nil, errMalformed
 	}
@@ -58,8 +65,8 @@ func (s *shop) apiSignIn(v *visit) (any, error) {
 }
 
 func (s *shop) apiListProducts(v *visit) (any, error) {
-	wanted, err := parseSearch(v.r.URL.Query(), "category", categories)
-	if err != nil {
+	wanted, err := s.parseSearch(v.r.URL.Query(), "category", categories)
+	if err = cmp.Or(err, s.rules.runSearch(wanted.Keyword)); err != nil {
 		return nil, err
 	}
 	found := []any{}
@@ -70,15 +77,18 @@ func (s *shop) apiListProducts(v *visit) (any, error) {
 }
 
 func (s *shop) apiReadProduct(v *visit) (any, error) {
+	if err := s.rules.checkProductID(v.r.PathValue("id")); err != nil {
+		return nil, err
+	}
 	p, found := s.rules.findProduct(&s.products, v.id())
-	if !found {
+	if !found || !s.rules.isReadable(p.ID) {
 		return nil, errNotFound
 	}
 	return s.rules.productJSON(p), nil
 }
 
 func (s *shop) apiAddProduct(v *visit) (any, error) {
-	in, err := readJSON[productInput](v)
+	in, err := readJSON[productInput](s, v)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +97,7 @@ func (s *shop) apiAddProduct(v *visit) (any, error) {
 }
 
 func (s *shop) apiReplaceProduct(v *visit) (any, error) {
-	in, err := readJSON[productInput](v)
+	in, err := readJSON[productInput](s, v)
 	if err != nil {
 		return nil, err
 	}
@@ -96,77 +106,40 @@ func (s *shop) apiReplaceProduct(v *visit) (any, error) {
 }
 
 func (s *shop) apiListOrders(v *visit) (any, error) {
-	wanted, err := parseSearch(v.r.URL.Query(), "status", statuses)
+	wanted, err := s.parseSearch(v.r.URL.Query(), "status", statuses)
 	if err != nil {
 		return nil, err
 	}
-	return pageOf(s, s.searchOrders(v.who, wanted), wanted), nil
+	page := pageOf(s, s.searchOrders(v.who, wanted), wanted)
+	if len(page.Items) == 0 {
+		page.Items = s.rules.noOrders
+	}
+	return page, nil
+}
+
+func (s *shop) apiReadOrder(v *visit) (any, error) {
+	o, err := s.readOrder(v.who, v.id())
+	if err == nil {
+		v.w.Header().Set("Content-Type", s.rules.orderType)
+	}
+	return o, err
 }
 
 func (s *shop) apiPlaceOrder(v *visit) (any, error) {
-	in, err := readJSON[orderInput](v)
-	if err != nil {
+	in, err := readJSON[orderInput](s, v)
+	if err = cmp.Or(err, s.rules.countItems(in.Items)); err != nil {
 		return nil, err
 	}
+	in.Delivery = cmp.Or(in.Delivery, s.rules.defaultDelivery)
 	return s.placeOrder(v.who, in, fieldErrors{})
 }
 
 func (s *shop) apiChangeOrder(v *visit) (any, error) {
 	in, err := readJSON[struct {
 		Status status `json:"status"`
-	}](v)
+	}](s, v)
 	if err != nil {
 		return nil, err
 	}
 	return s.changeStatus(v.who, v.id(), in.Status)
-}
-
-// readJSON refuses unknown fields and nulls, as the OpenAPI document does.
-func readJSON[T any](v *visit) (T, error) {
-	var value T
-	body, err := io.ReadAll(v.r.Body)
-	if err != nil || !json.Valid(body) || holdsNull(body) {
-		return value, errMalformed
-	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if decoder.Decode(&value) != nil {
-		return value, errMalformed
-	}
-	return value, nil
-}
-
-func holdsNull(body []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	for {
-		if token, err := decoder.Token(); token == nil {
-			return !errors.Is(err, io.EOF)
-		}
-	}
-}
-
-func (v *visit) sendProblem(err error) {
-	p := asProblem(err)
-	fields := map[string]string{}
-	for name, text := range p.fields {
-		fields[name] = text.In(v.language)
-	}
-	if p.status == http.StatusUnauthorized {
-		v.w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	v.sendJSON(p.status, struct {
-		Code    string            `json:"code"`
-		Message string            `json:"message"`
-		Fields  map[string]string `json:"fields,omitempty"`
-	}{p.code, p.text.In(v.language), fields})
-}
-
-func (v *visit) sendJSON(status int, body any) {
-	if body == nil {
-		v.w.WriteHeader(status)
-		return
-	}
-	v.w.Header().Set("Content-Type", "application/json")
-	v.w.WriteHeader(status)
-	_ = json.NewEncoder(v.w).Encode(body) // fails only when the client has gone
 }

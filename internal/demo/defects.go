@@ -1,9 +1,7 @@
 package demo
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -14,6 +12,7 @@ import (
 type Defect struct {
 	Name    string
 	Summary lang.Text
+	API     bool // it shows over the API to an administrator who knows only the OpenAPI document
 }
 
 // mistake is a defect with the one rule that it gets wrong.
@@ -22,7 +21,8 @@ type mistake struct {
 	apply        func(*rules)
 }
 
-var mistakes = []mistake{
+// shopMistakes take a browser, several accounts or the requirements to notice.
+var shopMistakes = []mistake{
 	{"any-password", "Any password signs in", "任意密码都能登录",
 		func(r *rules) { r.passwordMatches = func(given string) bool { return given != "" } }},
 	{"token-outlives-sign-out", "A token still works after signing out", "退出登录后令牌仍然有效",
@@ -37,30 +37,16 @@ var mistakes = []mistake{
 		func(r *rules) { r.foldForSearch = func(text string) string { return text } }},
 	{"paging-skips", "Each later page skips an item", "翻页时漏掉一条",
 		func(r *rules) { r.pageStart = func(page, size int) int { return (page - 1) * (size + 1) } }},
-	{"zero-price", "A product with a price of zero is accepted", "价格为零的商品也能保存",
-		func(r *rules) { r.lowestPrice = 0 }},
-	{"deleted-still-readable", "A deleted product can still be read", "已删除的商品仍能读取",
-		func(r *rules) { r.findProduct = (*table[product]).findEvenDeleted }},
 	{"wrong-total", "Totals ignore the quantity", "合计没有乘以数量",
 		func(r *rules) { r.lineTotal = func(price cents, _ int) cents { return price } }},
 	{"free-express", "Express delivery is not charged", "加急配送没有收费",
 		func(r *rules) { r.expressFee = 0 }},
-	{"unchecked-phone", "Any text passes as a phone number", "任意文字都能当作电话号码",
-		func(r *rules) { r.phoneIsValid = func(phone string) bool { return phone != "" } }},
-	{"largest-quantity-crashes", "Ordering the largest allowed quantity answers 500", "按数量上限下单时返回 500",
-		func(r *rules) { r.checkQuantity = overflowAtLargestQuantity }},
 	{"cancel-after-shipping", "A shipped order can be cancelled", "已发货的订单仍能取消",
 		func(r *rules) {
 			r.mayChange = func(from, to status) bool { return from != cancelled && from != to }
 		}},
-	{"cancel-not-saved", "Cancelling reports success but saves nothing", "取消订单提示成功，实际没有保存",
-		func(r *rules) { r.statusToSave = forgetCancellation }},
 	{"export-drops-row", "The CSV export leaves out its last order", "导出的 CSV 少了最后一个订单",
 		func(r *rules) { r.exportedRows = func(all []order) []order { return all[:max(len(all)-1, 0)] } }},
-	{"price-as-text", "The API sends prices as text, against its schema", "接口把价格返回为字符串，与文档不符",
-		func(r *rules) { r.productJSON = withPriceAsText }},
-	{"created-as-200", "The API answers 200 where it documents 201", "接口创建成功时返回 200，文档写的是 201",
-		func(r *rules) { r.createdStatus = http.StatusOK }},
 	{"missing-logo", "The logo fails to load", "标志图片加载失败",
 		func(r *rules) { r.logoURL = "/static/logo.png" }},
 	{"console-error", "The cart page throws a script error", "购物车页面抛出脚本错误",
@@ -69,14 +55,16 @@ var mistakes = []mistake{
 
 // Defects lists every defect that can be switched on.
 func Defects() []Defect {
+	mistakes := slices.Concat(shopMistakes, apiMistakes)
 	defects := make([]Defect, len(mistakes))
 	for i, m := range mistakes {
-		defects[i] = Defect{Name: m.name, Summary: lang.Text{EN: m.en, ZH: m.zh}}
+		defects[i] = Defect{Name: m.name, Summary: lang.Text{EN: m.en, ZH: m.zh}, API: i >= len(shopMistakes)}
 	}
 	return defects
 }
 
 func rulesWith(defects []string) (rules, error) {
+	mistakes := slices.Concat(shopMistakes, apiMistakes)
 	names := make([]string, len(mistakes))
 	for i, m := range mistakes {
 		names[i] = m.name
@@ -90,25 +78,4 @@ func rulesWith(defects []string) (rules, error) {
 		mistakes[i].apply(&result)
 	}
 	return result, nil
-}
-
-func overflowAtLargestQuantity(quantity int) error {
-	if quantity == maxQuantity {
-		return errors.New("quantity overflows the packing table")
-	}
-	return checkQuantity(quantity)
-}
-
-func forgetCancellation(from, to status) status {
-	if to == cancelled {
-		return from
-	}
-	return to
-}
-
-func withPriceAsText(p product) any {
-	return struct {
-		product
-		Price cents `json:"price_cents,string"`
-	}{p, p.Price}
 }

@@ -17,7 +17,7 @@ var symptoms = map[string]func(c *client) bool{
 	"token-outlives-sign-out": func(c *client) bool {
 		person := c.holding(c.call("POST /api/login", credentials("staff")).json()["token"].(string))
 		person.call("POST /api/logout", "")
-		return person.get("/api/me").status != http.StatusUnauthorized
+		return person.get("/api/me").has("staff")
 	},
 	"open-admin-page": func(c *client) bool { return c.as("customer").get("/admin/products").status != http.StatusForbidden },
 	"open-orders":     func(c *client) bool { return c.as("customer").get("/orders/1004").has("Loading Dock") },
@@ -60,6 +60,39 @@ var symptoms = map[string]func(c *client) bool{
 		return c.get(logo).status != http.StatusOK
 	},
 	"console-error": func(c *client) bool { return c.get("/cart").has(`<script>analytics.track("cart")</script>`) },
+
+	"emoji-crashes":          answers("POST /api/products", strings.Replace(productBody, "Tea", "🍵", 1), 500),
+	"apostrophe-crashes":     answers("GET /api/products?q=chef's", "", 500),
+	"missing-items-crashes":  answers("POST /api/orders", `{"recipient":"Reception"}`, 500),
+	"unknown-order-crashes":  answers("GET /api/orders/7", "", 500),
+	"huge-id-crashes":        answers("GET /api/products/2147483648", "", 500),
+	"optional-delivery":      answers("POST /api/orders", strings.Replace(orderBody, `"delivery":"standard",`, "", 1), 201),
+	"wrong-types-ignored":    answers("POST /api/products", strings.Replace(productBody, "{", `{"sold_out":"yes",`, 1), 201),
+	"unknown-fields-ignored": answers("POST /api/products", strings.Replace(productBody, "{", `{"colour":"red",`, 1), 201),
+	"unknown-region":         answers("POST /api/orders", strings.Replace(orderBody, "east", "moon", 1), 201),
+	"unlimited-page-size":    answers("GET /api/products?per_page=51", "", 200),
+	"highest-price-refused":  answers("POST /api/products", strings.Replace(productBody, "1500", "1000000", 1), 422),
+	"name-counted-in-bytes":  answers("POST /api/products", strings.Replace(productBody, "Tea", strings.Repeat("茶", 20), 1), 422),
+	"account-without-role":   func(c *client) bool { return !c.as("admin").get("/api/me").has("role") },
+	"empty-list-as-null":     func(c *client) bool { return c.as("admin").get("/api/orders?q=nobody").json()["items"] == nil },
+	"order-as-plain-text": func(c *client) bool {
+		return c.as("admin").get("/api/orders/1001").header.Get("Content-Type") != "application/json"
+	},
+	"bare-field-errors":      func(c *client) bool { return c.as("admin").call("POST /api/products", "{}").json()["code"] == nil },
+	"delete-without-sign-in": func(c *client) bool { return c.call("DELETE /api/orders/1001", "").status != http.StatusUnauthorized },
+	"any-token":              func(c *client) bool { return c.holding("made-up").get("/api/me").status != http.StatusUnauthorized },
+	"new-product-unreadable": func(c *client) bool {
+		c.as("admin").call("POST /api/products", productBody)
+		return c.get("/api/products/21").status != http.StatusOK
+	},
+	"price-change-not-saved": func(c *client) bool {
+		return c.as("admin").call("PUT /api/products/1", productBody).has("1500") && !c.get("/api/products/1").has("1500")
+	},
+}
+
+// answers is the symptom that an administrator's request gets this status.
+func answers(request, body string, status int) func(*client) bool {
+	return func(c *client) bool { return c.as("admin").call(request, body).status == status }
 }
 
 func TestEachDefectShowsOnlyWhenOn(t *testing.T) {

@@ -40,12 +40,13 @@ func New(options Options) (http.Handler, error) {
 	s := &shop{rules: rules}
 	s.seed()
 
-	application := http.NewServeMux()
-	s.routePages(application)
-	s.routeAPI(application)
+	pages, api := http.NewServeMux(), http.NewServeMux()
+	s.routePages(pages)
+	s.routeAPI(api)
 
 	mux := http.NewServeMux()
-	mux.Handle("/", delayed(application, options.Latency))
+	mux.Handle("/", delayed(pages, options.Latency))
+	mux.Handle("/api/", delayed(api, options.Latency))
 	mux.HandleFunc("GET /static/", serveStatic)
 	mux.Handle("GET /openapi.json", http.FileServerFS(files))
 	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, maxRequestBytes)), nil

@@ -40,9 +40,9 @@ type search struct {
 	page, size int
 }
 
-func parseSearch(query url.Values, filterName string, filters choices) (search, error) {
+func (s *shop) parseSearch(query url.Values, filterName string, filters choices) (search, error) {
 	page, pageOK := boundedParameter(query, "page", 1, maxPage)
-	size, sizeOK := boundedParameter(query, "per_page", defaultPageSize, maxPageSize)
+	size, sizeOK := boundedParameter(query, "per_page", defaultPageSize, s.rules.largestPageSize)
 	keyword, filter := query.Get("q"), query.Get(filterName)
 	if !pageOK || !sizeOK || !lengthWithin(keyword, 0, maxKeyword) || (filter != "" && !filters.has(filter)) {
 		return search{}, errMalformed

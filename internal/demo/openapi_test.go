@@ -124,7 +124,8 @@ func TestEveryDocumentedAnswerIsGivenAsDocumented(t *testing.T) {
 		{customer, "POST /api/orders", orderBody, 201},
 		{customer, "POST /api/orders", orderBody + "}", 400},
 		{visitor, "POST /api/orders", orderBody, 401},
-		{customer, "POST /api/orders", strings.Replace(orderBody, `"product_id":3`, `"product_id":8`, 1), 422},
+		{customer, "POST /api/orders", strings.Replace(orderBody, `"product_id":3`, `"product_id":8`, 1), 409},
+		{customer, "POST /api/orders", strings.Replace(orderBody, `"product_id":3`, `"product_id":0`, 1), 422},
 		{customer, "GET /api/orders/1005", "", 200},
 		{visitor, "GET /api/orders/1005", "", 401},
 		{customer, "GET /api/orders/1004", "", 404},
@@ -167,7 +168,8 @@ func TestTheShopAcceptsExactlyTheBodiesThatTheDocumentDoes(t *testing.T) {
 		"POST /api/products": strings.Replace(productBody, "{", `{"name_zh":"茶巾","sold_out":false,`, 1),
 		"POST /api/orders":   orderBody,
 	} {
-		bodies := []string{valid, strings.Replace(valid, "{", `{"colour":"red",`, 1)}
+		bodies := []string{valid, strings.Replace(valid, "{", `{"colour":"red",`, 1), strings.Replace(valid, `"re`, `"Re`, 1),
+			strings.Replace(valid, `"na`, `"Na`, 1)}
 		for _, found := range member.FindAllStringSubmatch(valid, -1) {
 			if found[1] == "product_id" {
 				continue // it must also name a product on sale, which no schema can say
@@ -183,5 +185,12 @@ func TestTheShopAcceptsExactlyTheBodiesThatTheDocumentDoes(t *testing.T) {
 				t.Errorf("%s %s: status %d, but the document says %v", request, body, status, refusal)
 			}
 		}
+	}
+}
+
+func TestAnUndocumentedMethodIsToldTheDocumentedOnes(t *testing.T) {
+	got := openShop(t).get("/api/login")
+	if allowed := got.header.Get("Allow"); got.status != http.StatusMethodNotAllowed || allowed != "POST" {
+		t.Errorf("status %d, Allow: %s", got.status, allowed)
 	}
 }

@@ -109,20 +109,23 @@ func checkQuantity(quantity int) error {
 // placeOrder adds its findings to wrong, which holds what the caller has already found.
 func (s *shop) placeOrder(who account, in orderInput, wrong fieldErrors) (order, error) {
 	for _, it := range in.Items {
+		wrong.require(it.ProductID >= 1, "items", "Name each product by its ID.", "每种商品都须有编号。")
 		if err := s.rules.checkQuantity(it.Quantity); err != nil {
 			return order{}, err
 		}
 	}
 	priced := s.billFor(in.Items, in.Delivery)
 	wrong.require(1 <= len(in.Items) && len(in.Items) <= maxItems, "items", "Order from 1 to 20 products.", "每单须有 1 到 20 种商品。")
-	wrong.require(len(priced.Lines) == len(in.Items), "items", "A product is not on sale.", "有商品已不在售。")
 	wrong.require(lengthWithin(in.Recipient, 1, 40), "recipient", "Enter a recipient of up to 40 characters.", "请输入收货人，最多 40 个字。")
 	wrong.require(s.rules.phoneIsValid(in.Phone), "phone", "Enter a phone number of 7 to 15 digits.", "请输入 7 到 15 位数字的电话号码。")
 	wrong.require(lengthWithin(in.Address, 1, 120), "address", "Enter an address of up to 120 characters.", "请输入地址，最多 120 个字。")
-	wrong.require(regions.has(in.Region), "region", "Choose a region.", "请选择地区。")
+	wrong.require(s.rules.regionIsValid(in.Region), "region", "Choose a region.", "请选择地区。")
 	wrong.require(deliveries.has(in.Delivery), "delivery", "Choose a way of delivery.", "请选择配送方式。")
 	if err := wrong.err(); err != nil {
 		return order{}, err
+	}
+	if len(priced.Lines) < len(in.Items) {
+		return order{}, errNotOnSale
 	}
 	return s.orders.add(func(id int) order {
 		now := time.Now().UTC().Truncate(time.Second)
@@ -133,7 +136,10 @@ func (s *shop) placeOrder(who account, in orderInput, wrong fieldErrors) (order,
 // readOrder does not tell a customer whether another's order exists.
 func (s *shop) readOrder(who account, id int) (order, error) {
 	o, found := s.orders.find(id)
-	if !found || (o.Customer != who.Username && who.Role < s.rules.readsAnyOrder) {
+	if !found {
+		return order{}, s.rules.unknownOrder
+	}
+	if o.Customer != who.Username && who.Role < s.rules.readsAnyOrder {
 		return order{}, errNotFound
 	}
 	return o, nil

@@ -59,7 +59,7 @@ func (s *shop) showCart(v *visit, refused error) error {
 func (s *shop) addToCart(v *visit) error {
 	p, found := s.onSale(v.id())
 	if !found {
-		v.sendProblem(errNotFound)
+		s.sendProblem(v, errNotFound)
 		return nil
 	}
 	c := s.cartOf(v)

@@ -12,7 +12,7 @@ import (
 func orderPath(o order) string { return "/orders/" + strconv.Itoa(o.ID) }
 
 func (s *shop) showOrders(v *visit) error {
-	wanted, err := parseSearch(v.r.URL.Query(), "status", statuses)
+	wanted, err := s.parseSearch(v.r.URL.Query(), "status", statuses)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (s *shop) submitStatus(to status) func(*visit) error {
 }
 
 func (s *shop) exportOrders(v *visit) error {
-	wanted, err := parseSearch(v.r.URL.Query(), "status", statuses)
+	wanted, err := s.parseSearch(v.r.URL.Query(), "status", statuses)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (s *shop) showProducts(v *visit) error {
-	wanted, err := parseSearch(v.r.URL.Query(), "category", categories)
+	wanted, err := s.parseSearch(v.r.URL.Query(), "category", categories)
 	if err != nil {
 		return err
 	}
@@ -16,7 +16,7 @@ func (s *shop) showProducts(v *visit) error {
 
 // showAdmin lists the newest first, so that a product just added is in sight.
 func (s *shop) showAdmin(v *visit, refused error) error {
-	wanted, err := parseSearch(v.r.URL.Query(), "category", categories)
+	wanted, err := s.parseSearch(v.r.URL.Query(), "category", categories)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ var (
 	errForbidden     = refusal(http.StatusForbidden, "forbidden", "You do not have permission to do this.", "你没有权限执行此操作。")
 	errNotFound      = refusal(http.StatusNotFound, "not_found", "We could not find that.", "没有找到你要的内容。")
 	errOrderClosed   = refusal(http.StatusConflict, "order_closed", "This order can no longer be changed.", "该订单已不能更改。")
+	errNotOnSale     = refusal(http.StatusConflict, "not_on_sale", "A product is not on sale.", "有商品已不在售。")
 	errInternal      = refusal(http.StatusInternalServerError, "internal", "Something went wrong on our side.", "服务器出错了。")
 )
 

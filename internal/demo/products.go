@@ -42,12 +42,12 @@ func (p productInput) Title() lang.Text {
 
 func (s *shop) checkProduct(in productInput) error {
 	wrong := fieldErrors{}
-	wrong.require(lengthWithin(in.Name, 1, 60), "name", "Enter a name of up to 60 characters.", "请输入名称，最多 60 个字。")
+	wrong.require(in.Name != "" && s.rules.nameLength(in.Name) <= 60, "name", "Enter a name of up to 60 characters.", "请输入名称，最多 60 个字。")
 	wrong.require(lengthWithin(in.ChineseName, 0, 60), "name_zh", "Use up to 60 characters.", "最多 60 个字。")
 	wrong.require(categories.has(in.Category), "category", "Choose a category.", "请选择分类。")
-	wrong.require(s.rules.lowestPrice <= in.Price && in.Price <= highestPrice, "price_cents",
+	wrong.require(s.rules.lowestPrice <= in.Price && in.Price <= s.rules.highestPrice, "price_cents",
 		"Enter a price from ¥0.01 to ¥10000.00.", "价格须在 ¥0.01 到 ¥10000.00 之间。")
-	return wrong.err()
+	return cmp.Or(wrong.err(), s.rules.storeName(in.Name))
 }
 
 func (s *shop) addProduct(in productInput) (product, error) {
@@ -63,7 +63,7 @@ func (s *shop) replaceProduct(id int, in productInput) (product, error) {
 		if err := s.checkProduct(in); err != nil {
 			return err
 		}
-		row.value = replacement
+		row.value = s.rules.productToSave(row.value, replacement)
 		return nil
 	})
 }

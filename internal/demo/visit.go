@@ -19,7 +19,7 @@ type visit struct {
 }
 
 func (s *shop) newVisit(w http.ResponseWriter, r *http.Request) *visit {
-	return &visit{w: w, r: r, who: s.sessions.accountOf(r), language: chooseLanguage(w, r)}
+	return &visit{w: w, r: r, who: s.accountOf(r), language: chooseLanguage(w, r)}
 }
 
 // id is the {id} of the path. What is not a number becomes 0, which no row has.
