@@ -23,7 +23,7 @@ type wordReader struct {
 	numbering  wordNumbering
 	notes      map[string]*element // by "footnote" or "endnote" and ID
 	fields     []wordField         // a field may span paragraphs
-	carried    string              // the text of a paragraph whose end was deleted
+	carried    Block               // a paragraph whose end was deleted
 	paragraphs int
 	tables     int
 	grid       *gridBudget
@@ -51,7 +51,7 @@ func readDOCX(data []byte, options Options) ([]Block, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return outline(lines), nil
+	return outline(w.flush(lines)), nil
 }
 
 func newWordReader(parts archive, body string) (*wordReader, error) {
@@ -80,11 +80,23 @@ func (w *wordReader) appendLines(lines []wordLine, parent *element, within *Plac
 			w.paragraphs++
 			lines = w.appendParagraph(lines, child, Place{Paragraph: w.paragraphs})
 		case child.name == "tbl":
-			lines = w.appendTable(lines, child, within)
+			lines = w.appendTable(w.flush(lines), child, within)
 		case child.name == "altChunk":
 			w.grid.err = embeddedFault()
 		}
 	}
+	if within != nil {
+		return w.flush(lines)
+	}
+	return lines
+}
+
+// flush ends a paragraph whose own end was deleted, where there is no next one for it to join.
+func (w *wordReader) flush(lines []wordLine) []wordLine {
+	if w.carried.Text = tidy(w.carried.Text); w.carried.Text != "" {
+		lines = append(lines, wordLine{Block: w.carried})
+	}
+	w.carried = Block{}
 	return lines
 }
 
@@ -102,12 +114,12 @@ func (w *wordReader) appendParagraph(lines []wordLine, paragraph *element, place
 	}
 	seen := wordText{wordReader: w, styles: format[1:]}
 	seen.walk(paragraph)
-	text := w.carried + seen.text.String()
+	text := w.carried.Text + seen.text.String()
 	if end := paragraph.child("pPr", "rPr"); end.child("del") != nil || end.child("moveFrom") != nil {
-		w.carried = text
+		w.carried = Block{Text: text, Place: place}
 		return lines
 	}
-	w.carried, text = "", tidy(text)
+	w.carried, text = Block{}, tidy(text)
 	mark := w.numbering.next(format, w.styles.idOf(paragraph))
 	if seen.inContents && text == "" || w.styles.isContents(paragraph) || isTypedContents(paragraph, text) {
 		if last := len(lines) - 1; last >= 0 && contentsTitle().MatchString(lines[last].Text) {
@@ -156,18 +168,4 @@ func (w *wordReader) noteText(notes []*element, place Place) string {
 	}
 	w.notes = all
 	return text.String()
-}
-
-// tidy trims each line of a text, and drops the empty ones.
-func tidy(text string) string {
-	if !strings.ContainsAny(text, "\n\r\t") {
-		return strings.TrimSpace(text)
-	}
-	var lines []string
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, strings.ReplaceAll(line, "\t", " "))
-		}
-	}
-	return strings.Join(lines, "\n")
 }

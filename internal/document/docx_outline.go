@@ -6,30 +6,18 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/rivo/uniseg"
 )
 
-var (
-	// sectionNumber matches what may begin a heading: 第一章, 一、, （一）, 1.2, FR-1 and 1.
-	sectionNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(第[一二三四五六七八九十\d]+[章节部]|[一二三四五六七八九十]+、|[（(][一二三四五六七八九十]+[)）])|` +
-			`(\d+(?:\.\d+)+|[A-Z][A-Za-z-]*[-_]?\d+)|\d{1,2}[.、．\s]|[（(]\d+[)）])`)
-	})
-	typedMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([•·●○■□◆◇▪➢►①-⑳\x{f000}-\x{f0ff}]|[-*–]\s|[（(]?(?:\d{1,3}|[a-z])[)）]|\d{1,3}、|\d{1,3}[.．]|[a-z]\.\s)\s*(\S)`)
-	})
-)
-
-func isSentence(text string) bool {
-	return uniseg.StringWidth(text) > 80 || strings.TrimRight(text, "。；;，,！!.") != text
-}
+var typedMarker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([•·●○■□◆◇▪➢►①-⑳\x{f000}-\x{f0ff}]|[-*–]\s|[（(]?(?:\d{1,3}|[a-z])[)）]|\d{1,3}、|\d{1,3}[.．]|[a-z]\.\s)\s*(\S)`)
+})
 
 // labelled is the line's text after its automatic number.
 func (l wordLine) labelled() string { return strings.TrimSpace(l.mark.label + " " + l.Text) }
 
 // outline settles which lines are headings and items, and how they nest.
 func outline(lines []wordLine) []Block {
+	lines = splitTypedLists(lines)
 	inferHeadings(lines)
 	blocks := make([]Block, 0, len(lines))
 	var nest itemNest
@@ -43,7 +31,7 @@ func outline(lines []wordLine) []Block {
 			if line.mark.naming {
 				line.Text = line.labelled()
 			}
-		case marker != "" && !strings.Contains(rest, "\n"):
+		case marker != "":
 			line.Kind, line.Level, line.Text = Item, nest.place(line, marker), rest
 		case len(nest) > 0 && line.indent <= nest[0].indent:
 			nest = nil
@@ -53,6 +41,28 @@ func outline(lines []wordLine) []Block {
 		}
 	}
 	return blocks
+}
+
+// splitTypedLists parts a paragraph in which the author began items with line breaks.
+func splitTypedLists(lines []wordLine) []wordLine {
+	split := make([]wordLine, 0, len(lines))
+	for _, line := range lines {
+		start, text := 0, line.Text
+		for at := 0; line.Kind == Paragraph && at < len(text); at++ {
+			if text[at] != '\n' {
+				continue
+			}
+			if marker, _ := cutTypedMarker(text[at+1:]); marker != "" {
+				line.Text, start = text[start:at], at+1
+				if split = append(split, line); line.mark.list != nil {
+					line.mark, line.indent = listMark{}, line.indent+360
+				}
+			}
+		}
+		line.Text = text[start:]
+		split = append(split, line)
+	}
+	return split
 }
 
 // cutTypedMarker finds a bullet or a number that the author typed.
@@ -125,67 +135,4 @@ func (n *itemNest) place(line wordLine, marker string) int {
 	}
 	*n = append(*n, item)
 	return len(*n)
-}
-
-// inferHeadings finds the headings that have no style, and ranks them in the order in which their looks first appear.
-func inferHeadings(lines []wordLine) {
-	type look struct {
-		shape string
-		size  int
-	}
-	styled := slices.ContainsFunc(lines, func(line wordLine) bool { return line.Kind == Heading && !line.title })
-	body, base := bodySize(lines), 0
-	var open []look
-	for i := range lines {
-		line := &lines[i]
-		if line.Kind == Heading && !line.title {
-			base, open = line.Level, nil
-		}
-		number, isHeading := line.looksLikeHeading(body, styled)
-		if !isHeading {
-			continue
-		}
-		own := look{shapeOf(number), line.size}
-		if at := slices.IndexFunc(open, func(outer look) bool {
-			return outer == own || own.shape != "" && outer.shape == own.shape && outer.size <= own.size || outer.size < own.size
-		}); at >= 0 {
-			open = open[:at]
-		}
-		open = append(open[:min(len(open), listDepth-1)], own)
-		line.Kind, line.Level = Heading, base+len(open)
-	}
-}
-
-// looksLikeHeading asks more of a line where the author does use heading styles.
-func (l wordLine) looksLikeHeading(bodySize int, styled bool) (number string, is bool) {
-	larger, text := l.size > bodySize+1, l.labelled()
-	if l.Kind != Paragraph || l.mark.list != nil && l.mark.label == "" || strings.Contains(text, "\n") {
-		return "", false
-	}
-	found := sectionNumber().FindStringSubmatch(text)
-	switch {
-	case found == nil:
-		is = !styled && l.mark.list == nil && (larger || l.bold) && !strings.ContainsAny(text, ":：")
-		return "", is && !isSentence(text)
-	case found[1] != "":
-		is = larger || l.bold || !styled && uniseg.StringWidth(text) <= 24
-	case found[2] != "":
-		is = larger || l.bold
-	default:
-		is = larger || l.bold && !styled
-	}
-	return found[0], is && !isSentence(text)
-}
-
-// bodySize is the size in which most of the text is set.
-func bodySize(lines []wordLine) int {
-	amounts, most := map[int]int{}, 0
-	for _, line := range lines {
-		if line.Kind == Paragraph && !line.bold {
-			if amounts[line.size] += len(line.Text); amounts[line.size] > amounts[most] {
-				most = line.size
-			}
-		}
-	}
-	return most
 }

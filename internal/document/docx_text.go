@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 	"unicode"
 )
@@ -101,18 +102,15 @@ func (t *wordText) write(text string, format formatting) {
 		t.size = min(cmp.Or(t.size, size), size)
 		t.hasLight = t.hasLight || !format.find("rPr", "b").isOn()
 	}
-	raised := format.find("rPr", "vertAlign").value() == "superscript"
-	t.text.WriteString(strings.Map(func(r rune) rune {
-		switch {
-		case raised && r >= '0' && r <= '9': // 10³ is not 103
-			return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
-		case r == '\u00a0':
-			return ' '
-		case r == '\u200b' || r == '\ufeff' || r == '\u00ad':
-			return -1
-		}
-		return r
-	}, text))
+	if format.find("rPr", "vertAlign").value() == "superscript" {
+		text = strings.Map(func(r rune) rune {
+			if r < '0' || r > '9' {
+				return r
+			}
+			return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0'] // 10³ is not 103
+		}, text)
+	}
+	t.text.WriteString(text)
 }
 
 // symbolOf reads the few Wingdings and Symbol characters that carry meaning in running text.
@@ -143,7 +141,7 @@ func (t *wordText) findBoxes(parent *element) {
 }
 
 // shown yields an element's children as they stand once changes are accepted, with wrappers opened.
-func shown(parent *element) func(yield func(*element) bool) {
+func shown(parent *element) iter.Seq[*element] {
 	return func(yield func(*element) bool) { yieldShown(parent, yield) }
 }
 

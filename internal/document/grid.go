@@ -28,10 +28,12 @@ func (g *gridBudget) spend(cells, textBytes int) bool {
 	return g.err == nil
 }
 
+func (c Cell) hasOwnText() bool { return c.Text != "" && !c.FromAbove }
+
 // square drops the rows that have no text of their own, and pads the others to one width.
 func (g *gridBudget) square(rows []Row) []Row {
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
-		return !slices.ContainsFunc(row.Cells, func(cell Cell) bool { return cell.Text != "" && !cell.FromAbove })
+		return !slices.ContainsFunc(row.Cells, Cell.hasOwnText)
 	})
 	width := 0
 	for _, row := range rows {

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"sync"
 
 	"sentinel/internal/datafile"
@@ -27,10 +28,7 @@ func (s *sheetRows) add(rows []Row, texts []string, place Place) ([]Row, error) 
 	for i, text := range texts {
 		cells[i].Text = tidy(text)
 	}
-	for len(cells) > 0 && cells[len(cells)-1].Text == "" {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) == 0 {
+	if !slices.ContainsFunc(cells, Cell.hasOwnText) {
 		return rows, nil
 	}
 	if s.count++; s.options.Rows > 0 && s.count > s.options.Rows+1 { // one is a header

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,12 +15,11 @@ import (
 // the library takes time in the square of the number of merged ranges, and reads a broken sheet as a short one.
 type workbook struct {
 	sheetRows
-	book  *excelize.File
-	parts archive
+	book          *excelize.File
+	parts         archive
+	struckFormats map[int]bool
+	richStrings   map[int]*element
 }
-
-// cellRange is a merged range. Rows count from 1 and columns from 0.
-type cellRange struct{ top, bottom, left, right int }
 
 func readXLSX(data []byte, options Options) ([]Block, error) {
 	parts, err := openArchive(data, options)
@@ -42,13 +42,16 @@ func (w *workbook) read(data []byte) (blocks []Block, err error) {
 	}
 	index, indexErr := w.parts.tree(main)
 	targets, targetsErr := w.parts.related(main)
-	if err := cmp.Or(indexErr, targetsErr); err != nil {
+	if err := cmp.Or(indexErr, targetsErr, w.readLooks(targets)); err != nil {
 		return nil, err
 	}
 	if w.book, err = datafile.OpenWorkbook(data, w.options.UnpackedBytes); err != nil {
 		return nil, err
 	}
 	defer w.book.Close()
+	if index.child("sheets", "sheet") == nil {
+		return nil, errors.New("it has no sheets")
+	}
 	for sheet := range index.child("sheets").all("sheet") {
 		name, part := sheet.attribute("name"), targets[sheet.attribute("id")]
 		if state := sheet.attribute("state"); state == "hidden" || state == "veryHidden" || strings.Contains(part, "chartsheets/") {
@@ -68,57 +71,41 @@ func (w *workbook) read(data []byte) (blocks []Block, err error) {
 	return blocks, nil
 }
 
-// readSheet keeps hidden rows: a filter or a folded group hides rows that still count.
-func (w *workbook) readSheet(name, part string) (rows []Row, err error) {
-	err = datafile.EachRow(w.book, name, func(line int, cells []string) (err error) {
-		rows, err = w.add(rows, cells, Place{Sheet: name, Row: line})
+// readSheet keeps hidden rows and columns: a filter or a folded group hides what still counts.
+func (w *workbook) readSheet(name, part string) ([]Row, error) {
+	sheet := sheetGrid{workbook: w, struckRows: map[int]bool{}}
+	err := datafile.EachRow(w.book, name, func(line int, cells []string) (err error) {
+		sheet.rows, err = w.add(sheet.rows, cells, Place{Sheet: name, Row: line})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	ranges, err := w.layout(part)
+	err = w.parts.stream(part, func(name string) bool { return name != "row" && name != "mergeCell" }, sheet.take)
 	if err != nil {
 		return nil, err
 	}
-	rows = w.square(rows)
-	for _, merged := range ranges {
-		w.merge(rows, merged)
-	}
-	return w.square(rows), w.err
+	return sheet.finish(), w.err
 }
 
-func (w *workbook) layout(part string) (ranges []cellRange, err error) {
-	enter := func(name string) bool { return name != "mergeCell" }
-	err = w.parts.stream(part, enter, func(e *element) error {
-		from, to, _ := strings.Cut(e.attribute("ref"), ":")
-		left, top, fromErr := excelize.CellNameToCoordinates(from)
-		right, bottom, toErr := excelize.CellNameToCoordinates(to)
-		if fromErr == nil && toErr == nil {
-			ranges = append(ranges, cellRange{top, bottom, left - 1, right - 1})
+// readLooks finds what can be struck through: the cell formats, and the shared strings that have runs of their own.
+func (w *workbook) readLooks(targets map[string]string) error {
+	styles, err := w.parts.tree(targets["styles"])
+	fonts := slices.Collect(styles.child("fonts").all("font"))
+	w.struckFormats, w.richStrings = map[int]bool{}, map[int]*element{}
+	for i, format := range slices.Collect(styles.child("cellXfs").all("xf")) {
+		font := numberOr(format.attribute("fontId"), 0)
+		w.struckFormats[i] = font >= 0 && font < len(fonts) && fonts[font].child("strike").isOn()
+	}
+	if err != nil || !w.parts.has(targets["sharedStrings"]) {
+		return err
+	}
+	index := 0
+	return w.parts.stream(targets["sharedStrings"], func(name string) bool { return name != "si" }, func(text *element) error {
+		if text.child("r") != nil {
+			w.richStrings[index] = text
 		}
+		index++
 		return nil
 	})
-	return ranges, err
-}
-
-// merge spreads a range's text over the part of it that lies among the rows and columns in use.
-func (w *workbook) merge(rows []Row, merged cellRange) {
-	first, found := slices.BinarySearchFunc(rows, merged.top, func(row Row, number int) int { return row.Place.Row - number })
-	if first == len(rows) || merged.left >= len(rows[first].Cells) || merged.right < merged.left {
-		return
-	}
-	text := ""
-	if found {
-		text = rows[first].Cells[merged.left].Text
-	}
-	for i, row := range rows[first:] {
-		covered := row.Cells[merged.left:min(merged.right+1, len(row.Cells))]
-		if row.Place.Row > merged.bottom || !w.spend(len(covered), len(text)) {
-			return
-		}
-		for column := range covered {
-			covered[column] = Cell{Text: text, FromAbove: i > 0, FromLeft: column > 0}
-		}
-	}
 }

@@ -20,8 +20,12 @@ type mindTopic struct {
 	Labels   []string
 	Markers  []mindMarker
 	Notes    struct{ Plain struct{ Content string } }
-	Style    struct{ Properties map[string]any }
+	Style    struct{ Properties mindLook }
 	Children struct{ Attached, Detached, Summary, Callout []mindTopic }
+}
+
+type mindLook struct {
+	Decoration string `json:"fo:text-decoration"`
 }
 
 type mindMarker struct{ MarkerID string }
@@ -82,14 +86,20 @@ func mindSheetsOfJSON(parts archive) (sheets []mindSheet, err error) {
 
 func mindSheetsOfXML(parts archive) (sheets []mindSheet, err error) {
 	root, err := parts.tree("content.xml")
+	styles, _ := parts.tree("styles.xml") // a map reads well enough without its looks
+	decorations := map[string]string{}
+	for style := range styles.child("styles").all("style") {
+		decorations[style.attribute("id")] = style.child("topic-properties").attribute("text-decoration")
+	}
 	for sheet := range root.all("sheet") {
-		sheets = append(sheets, mindSheet{sheet.child("title").content(), mindTopicOfXML(sheet.child("topic"))})
+		sheets = append(sheets, mindSheet{sheet.child("title").content(), mindTopicOfXML(sheet.child("topic"), decorations)})
 	}
 	return sheets, err
 }
 
-func mindTopicOfXML(source *element) mindTopic {
+func mindTopicOfXML(source *element, decorations map[string]string) mindTopic {
 	topic := mindTopic{Title: source.child("title").content()}
+	topic.Style.Properties.Decoration = decorations[source.attribute("style-id")]
 	topic.Notes.Plain.Content = source.child("notes", "plain").content()
 	for label := range source.child("labels").all("label") {
 		topic.Labels = append(topic.Labels, label.content())
@@ -102,7 +112,7 @@ func mindTopicOfXML(source *element) mindTopic {
 	for group := range source.child("children").all("topics") {
 		into := cmp.Or(groups[group.attribute("type")], &below.Attached)
 		for child := range group.all("topic") {
-			*into = append(*into, mindTopicOfXML(child))
+			*into = append(*into, mindTopicOfXML(child, decorations))
 		}
 	}
 	return topic
@@ -115,7 +125,7 @@ type mindMap struct {
 
 // add writes a topic and all below it. A topic with no title hands its children to its parent.
 func (m *mindMap) add(topic mindTopic, depth int, place Place) {
-	if decoration, _ := topic.Style.Properties["fo:text-decoration"].(string); strings.Contains(decoration, "line-through") {
+	if strings.Contains(topic.Style.Properties.Decoration, "line-through") {
 		return
 	}
 	below := depth
