@@ -22,6 +22,16 @@ type figures struct {
 	seconds, megabytes samples
 }
 
+// add keeps either the time or the memory of a run, since sampling memory costs time, and words it for the log.
+func (f *figures) add(result outcome, sampledMemory bool) string {
+	series, measured, unit := &f.seconds, result.wall.Seconds(), "s"
+	if sampledMemory {
+		series, measured, unit = &f.megabytes, float64(result.peakBytes)/1e6, "MB"
+	}
+	*series = append(*series, measured)
+	return fmt.Sprintf("%.2f %s", measured, unit)
+}
+
 type comparison struct {
 	workload      workload
 	sweep         []figures
@@ -39,7 +49,7 @@ func (a arena) compare(ctx context.Context) (comparison, error) {
 
 	result.final = []figures{{contender: contender{playwright, 1}}, {contender: contender{sentinel, 0}}}
 	if cases, _ := a.workload.size(); cases > 1 {
-		for _, workers := range a.workers {
+		for _, workers := range a.workersOr(1, 2, 3, 4, 6, 8) {
 			result.sweep = append(result.sweep, figures{contender: contender{playwright, workers}}, figures{contender: contender{sentinel, workers}})
 		}
 		if err := a.interleave(ctx, "sweep", result.sweep, a.sweepRounds, false); err != nil {
@@ -74,7 +84,6 @@ func (a arena) control(ctx context.Context) (int, error) {
 }
 
 // interleave runs every contender once a round, each round starting with another, so that drift touches all alike.
-// A round measures either time or memory, since sampling memory costs time.
 func (a arena) interleave(ctx context.Context, stage string, all []figures, rounds int, sampleMemory bool) error {
 	for round := range rounds {
 		for i := range all {
@@ -83,12 +92,7 @@ func (a arena) interleave(ctx context.Context, stage string, all []figures, roun
 			if err != nil {
 				return err
 			}
-			series, measured, unit := &f.seconds, result.wall.Seconds(), "s"
-			if sampleMemory {
-				series, measured, unit = &f.megabytes, float64(result.peakBytes)/1e6, "MB"
-			}
-			*series = append(*series, measured)
-			log.Printf("%s %s %d/%d: %s: %.2f %s", a.workload.name, stage, round+1, rounds, f.contender, measured, unit)
+			log.Printf("%s %s %d/%d: %s: %s", a.workload.name, stage, round+1, rounds, f.contender, f.add(result, sampleMemory))
 		}
 	}
 	return nil

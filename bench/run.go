@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,8 +20,9 @@ import (
 type tool string
 
 const (
-	sentinel   tool = "Sentinel"
-	playwright tool = "Playwright"
+	sentinel     tool = "Sentinel"
+	schemathesis tool = "Schemathesis"
+	playwright   tool = "Playwright"
 )
 
 // contender is a tool at one worker count; 0 leaves the choice to the tool.
@@ -91,7 +91,7 @@ func (a arena) run(ctx context.Context, c contender, how trial) (outcome, error)
 	if err != nil {
 		return outcome{}, err
 	}
-	result, err := a.measure(command, how.sampleMemory)
+	result, err := measure(command, how.sampleMemory)
 	if err = errors.Join(ctx.Err(), err); err != nil {
 		return outcome{}, fmt.Errorf("%s: %w", c, err)
 	}
@@ -104,10 +104,10 @@ func (a arena) run(ctx context.Context, c contender, how trial) (outcome, error)
 	return result, nil
 }
 
-func (a arena) logPath() string { return filepath.Join(a.dir, "output.log") }
+func (a arena) logPath() string { return filepath.Join(a.dir, logName) }
 
 func (a arena) command(ctx context.Context, c contender, server *httptest.Server) (*exec.Cmd, error) {
-	token, err := customerToken(server)
+	token, err := shopToken(server, "customer")
 	if err != nil {
 		return nil, err
 	}
@@ -118,46 +118,14 @@ func (a arena) command(ctx context.Context, c contender, server *httptest.Server
 	if c.workers > 0 {
 		words = append(words, "--workers", strconv.Itoa(c.workers))
 	}
-	command := exec.CommandContext(ctx, words[0], words[1:]...)
-	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) } // lets the tool close its browser
-	command.WaitDelay = 10 * time.Second
-	command.Dir = a.dir
-	command.Env = append(slices.DeleteFunc(os.Environ(), changesDefaults),
+	command := newCommand(ctx, a.dir, words...)
+	command.Env = append(command.Env,
 		"SHOP_URL="+server.URL, "SENTINEL_BROWSER="+a.browser, secretPrefix+"PASSWORD="+demo.Password, secretPrefix+"TOKEN="+token)
 	return command, nil
 }
 
-func changesDefaults(variable string) bool {
-	return slices.ContainsFunc([]string{"SENTINEL_", "PLAYWRIGHT_", "CI="}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
-}
-
-func (a arena) measure(command *exec.Cmd, sampleMemory bool) (result outcome, err error) {
-	log, err := os.Create(a.logPath())
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = errors.Join(err, log.Close()) }()
-	command.Stdout, command.Stderr = log, log
-
-	started := time.Now()
-	if err := command.Start(); err != nil {
-		return result, err
-	}
-	stopSampling := func() (int64, error) { return 0, nil }
-	if sampleMemory {
-		stopSampling = watchMemory(command.Process.Pid)
-	}
-	waitErr := command.Wait()
-	result.wall = time.Since(started)
-	result.peakBytes, err = stopSampling()
-	if exit := new(exec.ExitError); errors.As(waitErr, &exit) {
-		return result, err // the caller compares the exit code with the verdicts
-	}
-	return result, errors.Join(waitErr, err)
-}
-
-func customerToken(server *httptest.Server) (string, error) {
-	credentials := literal(map[string]string{"username": "customer", "password": demo.Password})
+func shopToken(server *httptest.Server, username string) (string, error) {
+	credentials := literal(map[string]string{"username": username, "password": demo.Password})
 	answer := httptest.NewRecorder()
 	server.Config.Handler.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, "/api/login", strings.NewReader(credentials)))
 	var session struct{ Token string }

@@ -56,19 +56,24 @@ func sweepSummary(sweep []figures, t tool) string {
 	return fmt.Sprintf(" %s by workers, %s.", t, strings.Join(times, ", "))
 }
 
-// machine describes the hardware and the version of each program.
+// machine describes the hardware.
 func machine(o options) string {
 	cpus, _ := os.ReadFile("/proc/cpuinfo") // both are left blank off Linux
 	memory, _ := os.ReadFile("/proc/meminfo")
-	return fmt.Sprintf("\nMachine: %s/%s, %d cores, %s, %.1f GB.\n\nVersions: %s; %s; Playwright Test %s on Node %s.\n",
+	return fmt.Sprintf("Machine: %s/%s, %d cores, %s, %.1f GB. %s.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), procField(string(cpus), "model name"), float64(kilobytesAt(string(memory), "MemTotal"))*1024/1e9,
-		version(o.sentinel), version(o.browser), strings.TrimPrefix(version("node", o.playwrightCLI()), "Version "), version("node"))
+		version(o.sentinel))
+}
+
+func playwrightVersions(o options) string {
+	return fmt.Sprintf("\nVersions: %s; Playwright Test %s on Node %s.\n",
+		version(o.browser), strings.TrimPrefix(version("node", o.playwrightCLI()), "Version "), version("node"))
 }
 
 func version(program string, arguments ...string) string {
-	printed, err := exec.Command(program, append(arguments, "--version")...).Output()
+	output, err := exec.Command(program, append(arguments, "--version")...).Output()
 	if err != nil {
 		return fmt.Sprintf("%s (version unknown: %v)", program, err)
 	}
-	return strings.TrimSpace(string(printed))
+	return strings.TrimSpace(string(output))
 }
