@@ -16,7 +16,7 @@ const giteaBasePath = "/api/v1"
 // excludedOnGitea holds for the operations that neither tool gets.
 func excludedOnGitea(operation string) bool {
 	callsOut := []string{"/migrate", "mirror", "/hooks", "/activitypub", "/nodeinfo", "/admin/cron/"} // a cron task checks for updates
-	const locksOut = "PATCH /admin/users/{username}" // Gitea itself keeps a token from deleting tokens or its own account
+	const locksOut = "PATCH /admin/users/{username}"                                                  // Gitea itself keeps a token from deleting tokens or its own account
 	return operation == locksOut || slices.ContainsFunc(callsOut, func(part string) bool { return strings.Contains(operation, part) })
 }
 

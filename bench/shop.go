@@ -72,7 +72,7 @@ func compareOnShop(ctx context.Context, o options, root string) (string, error) 
 			if err != nil {
 				return "", err
 			}
-			scores[i].defective = append(s.defective, found)
+			scores[i].defective = append(scores[i].defective, found)
 		}
 	}
 	return shopMarkdown(o.defects, scores[0], scores[1]) + "\n" + version(tools.schemathesis) + "." + sweepSummary(sweep, schemathesis) + "\n", nil
