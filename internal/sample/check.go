@@ -52,12 +52,10 @@ func (s *Sampler) satisfies(keyword, operand, text string) bool {
 
 // validate asks the validator about a whole value. It is slow, so it is kept for what construction cannot be sure of.
 func (s *Sampler) validate(schema, value *tree.Node) (valid, known bool) {
-	if ref := schema.Get("$ref"); ref != nil && len(schema.Members) == 1 {
-		schema = s.document.Resolve(schema)
-	}
+	schema = s.document.Resolve(schema)
 	compiled, ok := s.validators[schema]
 	if !ok {
-		compiled, _ = jsonquery.CompileSchema(s.document.Standalone(schema))
+		compiled, _ = jsonquery.CompileSchema(s.document.StandaloneRequest(schema))
 		s.validators[schema] = compiled
 	}
 	return compiled != nil && len(compiled.Violations(value.Value())) == 0, compiled != nil

@@ -41,12 +41,7 @@ func (m *maker) object(v *value) *value {
 		switch {
 		case !slices.Contains(sh.required, property.Key) && property.Key != sh.tagName:
 			optional = append(optional, property)
-		case m.isReadOnly(property.Value): // only the validator sees it
-			if hidden := m.property(v, property); hidden != nil {
-				m.spelled[hidden.node] = nil
-				v.node.Set(property.Key, hidden.node)
-			}
-		default:
+		case !m.isReadOnly(property.Value):
 			add(m.property(v, property))
 		}
 	}
@@ -159,6 +154,9 @@ func (m *maker) list(v *value, count int) *value {
 			break
 		}
 		if item.node == nil {
+			if len(v.children) > 0 && i >= sh.count.least {
+				break
+			}
 			return m.withoutItems(v)
 		}
 		v.adopt(item)
@@ -166,10 +164,7 @@ func (m *maker) list(v *value, count int) *value {
 			return m.giveUp(v, tooLarge)
 		}
 	}
-	if !sh.count.holds(len(v.node.Items)) && count <= sh.count.most && count >= sh.count.least {
-		v.node = nil
-	}
-	return m.orGiveUp(v)
+	return v
 }
 
 // item makes a list's next item, unlike the others if it can. It has no node if there is none to be had.

@@ -27,7 +27,7 @@ type maker struct {
 	*Sampler
 	refer           Refer
 	writes, signsIn bool
-	spelled         map[*tree.Node]*tree.Node // what is sent in place of a node; nil for nothing
+	spelled         map[*tree.Node]*tree.Node // what is sent in place of a node
 	trail           []*shape
 	room            int
 }
@@ -151,6 +151,7 @@ func (m *maker) build(v *value) *value {
 		v.node = null()
 	case v.Type == "object":
 		return m.object(v)
+	case v.Type == "array" && sh.count.least > sh.count.most:
 	case v.Type == "array":
 		return m.list(v, sh.count.clamp(1))
 	case v.Type == "boolean":
@@ -186,7 +187,8 @@ func (m *maker) leaf(v *value) *value {
 	case secret:
 		return m.ask(v, "{{secret:"+secretName(v.Name)+"}}", neverMadeUp)
 	case m.signsIn && v.In != "path" && endsIn(name, accountNames):
-		return m.ask(v, "{{var:"+name+"}}", lang.Text{EN: "signing in takes a real account", ZH: "登录需要真实的账号"})
+		m.ask(v, "{{var:"+name+"}}", lang.Text{EN: "signing in takes a real account", ZH: "登录需要真实的账号"}).origin = referred
+		return v
 	}
 	return m.orGiveUp(v)
 }
@@ -239,7 +241,7 @@ func (m *maker) standFor(node *tree.Node, text string) *tree.Node {
 
 // spell returns what is sent for a value.
 func (m *maker) spell(node *tree.Node) *tree.Node {
-	if spelled, ok := m.spelled[node]; ok || node == nil {
+	if spelled, ok := m.spelled[node]; ok {
 		return spelled
 	}
 	out := &tree.Node{Kind: node.Kind, Text: template.Escape(node.Text)}
@@ -247,9 +249,7 @@ func (m *maker) spell(node *tree.Node) *tree.Node {
 		out.Items = append(out.Items, m.spell(item))
 	}
 	for _, member := range node.Members {
-		if spelled := m.spell(member.Value); spelled != nil {
-			out.Members = append(out.Members, tree.Member{Key: template.Escape(member.Key), Value: spelled})
-		}
+		out.Members = append(out.Members, tree.Member{Key: template.Escape(member.Key), Value: m.spell(member.Value)})
 	}
 	return out
 }
