@@ -103,21 +103,30 @@ func separatorOf(text string) (rune, error) {
 	return ',', nil
 }
 
-// separatorBelowTitles takes for the header the first rows' widest one that the next row matches, or else just the widest.
+// separatorBelowTitles picks the separator that parts the most of the first rows, and then the one that parts them most evenly.
+// The header tips the scale: the cells below it may hold another separator, and it does not.
 func separatorBelowTitles(text string) (rune, error) {
-	const rowsToSee, matched = 12, 1 << 20
-	best, bestScore := ',', 1
+	const rowsToSee = 20
+	best, bestScore := ',', []int{0}
 	for _, separator := range separators {
-		rows, above := newRecords(text, separator), 0
-		for range rowsToSee {
-			_, cells, _ := rows.next()
-			score := len(cells)
-			if score > 1 && score == above {
-				score += matched
+		rows := newRecords(text, separator)
+		seen, parted, even, above := 0, 0, 0, 0
+		for ; seen < rowsToSee; seen++ {
+			_, cells, err := rows.next()
+			if errors.Is(err, io.EOF) {
+				break
 			}
-			if above = len(cells); score > bestScore {
-				best, bestScore = separator, score
+			if len(cells) > 1 {
+				parted++
+				if len(cells) == above {
+					even++
+				}
 			}
+			above = len(cells)
+		}
+		// One column may hold a stray semicolon or tab, which nobody has to quote.
+		if score := []int{parted, even, above}; (separator == ',' || parted*2 >= seen || even > 0) && slices.Compare(score, bestScore) > 0 {
+			best, bestScore = separator, score
 		}
 	}
 	return best, nil

@@ -54,7 +54,7 @@ func (g *sheetGrid) revise(row Row, source *element) {
 		}
 		cell := &row.Cells[column-1]
 		switch formula := written.child("f").content(); {
-		case cell.Text == "" && formula != "" && written.attribute("t") != "str":
+		case cell.Text == "" && formula != "" && (written.child("v") == nil || written.attribute("t") != "str"):
 			cell.Text = "=" + formula
 		case cell.Text == "":
 		case g.strikeOut(cell, written):
