@@ -11,14 +11,18 @@ linters:
     depguard:
       rules:
         values:
-          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile}/*"]
+          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile,document,openapi,datastore}/*"]
           deny:
             - {pkg: sentinel/internal/sentence, desc: a later layer}
             - {pkg: sentinel/internal/testcase, desc: a later layer}
             - {pkg: sentinel/internal/requirement, desc: a later layer}
+            - {pkg: sentinel/internal/sample, desc: a later layer}
+            - {pkg: sentinel/internal/draft, desc: a later layer}
+            - {pkg: sentinel/internal/reqcase, desc: a later layer}
+            - {pkg: sentinel/internal/apicase, desc: a later layer}
             - {pkg: sentinel/internal/load, desc: a later layer}
         values-and-language:
-          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile,sentence,testcase,requirement,load}/*"]
+          files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile,document,openapi,datastore,sentence,testcase,requirement,sample,draft,reqcase,apicase,load}/*"]
           deny:
             - {pkg: sentinel/internal/record, desc: a later layer}
         only-the-engine-drives:
