@@ -1,0 +1,213 @@
+package apicase
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sentinel/internal/draft"
+	"sentinel/internal/lang"
+	"sentinel/internal/sample"
+	"sentinel/internal/template"
+	"sentinel/internal/tree"
+)
+
+const flowFolder = "flows/"
+
+// plan is one case, or one flow, as it is put together.
+type plan struct {
+	*generator
+	prefix                string // of its vars: a case's would hide a flow's of the same name
+	vars                  *tree.Node
+	setup, steps, cleanup []*tree.Node
+	has                   map[string]bool // the variables that it probes for, and the links that it undoes
+	owns                  map[*resource]bool
+	uploads               map[string][]byte
+	writes                bool
+	needs                 []string // of the flows that it uses
+}
+
+func (g *generator) newPlan(prefix string) *plan {
+	return &plan{generator: g, prefix: prefix, vars: tree.NewMap(), has: map[string]bool{}, owns: map[*resource]bool{}, uploads: map[string][]byte{}}
+}
+
+// provide adds to the setup whatever makes or finds the records that some steps use.
+func (p *plan) provide(c *call, steps ...*tree.Node) {
+	for _, name := range template.Names(tree.NewList(steps...)) {
+		if p.has[name] {
+			continue
+		}
+		if look := c.probes[name]; look != nil {
+			p.has[name] = true
+			p.provide(c, tree.NewString(look.url))
+			p.setup = append(p.setup, step("PROBE_API", line("url", look.url, "path", look.path, "name", name, "stored", look.stored)))
+		} else if v := p.values[name]; v != nil && c.supply == made && !p.owns[v.of] {
+			p.prepare(p.call(v.of.create, made))
+		}
+	}
+}
+
+// prepare makes a valid call in the setup, through its flow.
+func (p *plan) prepare(c *call) {
+	if c.creates != nil {
+		p.owns[c.creates.of] = true
+	}
+	spelled := arguments(p.valid(c))
+	p.provide(c, spelled)
+	p.setup = append(p.setup, step("USE", tree.NewString(p.flowOf(c))))
+	p.needs = append(p.needs, needsOf(spelled)...)
+	p.undo(c)
+}
+
+// undo puts what reverses a call at the start of the cleanup.
+func (p *plan) undo(c *call) {
+	p.writes = p.writes || !c.reads()
+	if c.creates != nil {
+		p.remove(c.creates.of, "")
+	} else if closer := p.closer(c.route); closer != nil && !p.has[closer.Name()] {
+		p.has[closer.Name()] = true
+		guard := c.last().values[len(c.last().values)-1].variable
+		p.cleanup = slices.Insert(p.cleanup, 0, step("USE", line("flow", p.removalFlow(closer), "if_set", guard)))
+	}
+}
+
+// remove deletes a record in the cleanup, if the variables with that prefix have been set.
+func (p *plan) remove(of *resource, prefix string) {
+	if of.remove == nil || !p.hazard(of.remove).IsZero() {
+		return // it goes with its parent
+	}
+	use := line("flow", p.removalFlow(of.remove))
+	if prefix != "" {
+		with := line()
+		for _, key := range of.keys {
+			with.Set(key.variable, tree.NewString(variable(prefix+key.variable)))
+		}
+		use.Set("with", with).Style = tree.Block
+	}
+	use.Set("if_set", tree.NewString(prefix+of.keys[len(of.keys)-1].variable))
+	p.cleanup = slices.Insert(p.cleanup, 0, step("USE", use))
+}
+
+// send returns the steps of one request: the request, and what keeps track of the record that it may create or rename.
+// The request that it returns has variables in place of mocks, for the fields that pin names.
+func (p *plan) send(c *call, request sample.Request, prefix string, pin bool) ([]*tree.Node, sample.Request) {
+	maps.Copy(p.uploads, request.Files())
+	var after []*tree.Node
+	keep := func(name string, pairs ...string) {
+		after = append(after, step("EXTRACT_VARIABLE", line(slices.Concat([]string{"name", name}, pairs, []string{"if_status", "2xx"})...)))
+	}
+	for _, member := range membersOf(request) {
+		field := parameter{name: member.Key, in: "body"}
+		key := p.ownKey(c.route, sample.Field{In: "body", Place: member.Key, Name: member.Key})
+		if isFresh(member.Value) && (pin || key != nil) {
+			request = p.pin(request, field)
+			if key != nil {
+				keep(key.variable, "value", sentValue(request, field).Text)
+			}
+		}
+	}
+	for i, from := range sourcesOf(c) {
+		switch name := prefix + c.creates.of.keys[i].variable; {
+		case from.path != "":
+			keep(name, "path", from.path)
+		case from.header != "":
+			keep(name, "header", from.header, "pattern", `([^/?#]+)/?(?:[?#].*)?$`)
+		case textOf(sentValue(request, from.sent)) != "":
+			request = p.pin(request, from.sent)
+			keep(name, "value", sentValue(request, from.sent).Text)
+		}
+	}
+	return append([]*tree.Node{requestStep(arguments(request))}, after...), request
+}
+
+func membersOf(request sample.Request) []tree.Member {
+	if request.Body == nil {
+		return nil
+	}
+	return request.Body.Members
+}
+
+func sourcesOf(c *call) []source {
+	if c.creates == nil {
+		return nil
+	}
+	return c.creates.sources
+}
+
+// pin moves a mock into vars, so that it is the same each time that it is used.
+func (p *plan) pin(request sample.Request, field parameter) sample.Request {
+	sent := sentValue(request, field)
+	if !isFresh(sent) {
+		return request
+	}
+	name := p.prefix + snake(field.name)
+	for p.vars.Get(name) != nil {
+		name = "next_" + name
+	}
+	p.vars.Set(name, sent)
+	return withValue(request, field, tree.NewString(variable(name)))
+}
+
+// flowOf names the flow of a valid call. Its file is written last, when it is known which fields other requests need.
+func (g *generator) flowOf(c *call) string {
+	if c.flow == "" {
+		name := stem(c.route)
+		if c.creates != nil && c.creates.of.create == c.route {
+			name = draft.FileName("create " + strings.ReplaceAll(c.creates.of.name, "_", " "))
+		}
+		c.flow = g.fileNames.Take(flowFolder + name + ".flow.yaml")
+		g.flows = append(g.flows, c)
+	}
+	return "../" + c.flow
+}
+
+func (g *generator) validFlow(c *call) draft.File {
+	p := g.newPlan("new_")
+	steps, _ := p.send(c, g.valid(c), "", false)
+	g.addUploads(flowFolder, p.uploads)
+	steps = append(steps, g.worked(c.route)...)
+	comment := lang.Textf("A valid call of %s.", "%s 的一次有效调用。", c.Name())
+	if c.creates != nil {
+		comment = lang.Textf("Creates a record with %s. Cases that need one are BLOCKED if this fails.", "用 %s 创建一条记录。失败时，依赖它的用例为 BLOCKED。", c.Name())
+		for _, extra := range c.creates.of.extras {
+			if field, key := g.field(g.record(c.route), extra.field); key != "" {
+				steps = append(steps, step("EXTRACT_VARIABLE", line("name", extra.variable, "path", field.path)))
+			}
+		}
+	}
+	return g.flowFile(c.flow, comment, p.vars, steps)
+}
+
+// removalFlow names the flow that deletes a record, which may be gone already.
+func (g *generator) removalFlow(r *route) string {
+	if g.removals[r] == "" {
+		name := "undo " + stem(r)
+		if own := r.last().own; own.remove == r && own.name != "" {
+			name = "delete " + strings.ReplaceAll(own.name, "_", " ")
+		}
+		g.removals[r] = g.fileNames.Take(flowFolder + draft.FileName(name) + ".flow.yaml")
+		steps := []*tree.Node{requestStep(arguments(g.valid(g.call(r, made)))), statusStep("2xx", "404", "410")}
+		comment := lang.Textf("Cleans up with %s. What is gone already is fine.", "用 %s 清理。记录已不存在也算成功。", r.Name())
+		g.files = append(g.files, g.flowFile(g.removals[r], comment, tree.NewMap(), steps))
+	}
+	return "../" + g.removals[r]
+}
+
+func (g *generator) flowFile(name string, comment lang.Text, vars *tree.Node, steps []*tree.Node) draft.File {
+	flow := tree.NewMap().Set("name", tree.NewString(strings.TrimSuffix(strings.TrimPrefix(name, flowFolder), ".flow.yaml")))
+	if len(vars.Members) > 0 {
+		flow.Set("vars", vars)
+	}
+	return draft.File{Name: name, Comment: comment.In(g.language), Documents: []*tree.Node{flow.Set("steps", tree.NewList(steps...))}}
+}
+
+// needsOf lists what a person may have to give for some steps.
+func needsOf(steps *tree.Node) (needs []string) {
+	for _, name := range template.Secrets(steps) {
+		needs = append(needs, "secret:"+name)
+	}
+	for _, name := range template.StoredNames(steps) {
+		needs = append(needs, "var:"+name)
+	}
+	return needs
+}

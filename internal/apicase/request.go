@@ -1,0 +1,201 @@
+package apicase
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"sentinel/internal/guard"
+	"sentinel/internal/openapi"
+	"sentinel/internal/sample"
+	"sentinel/internal/template"
+	"sentinel/internal/tree"
+)
+
+// complete adds what a request cannot do without, although the document calls it optional.
+func (g *generator) complete(c *call, request sample.Request) sample.Request {
+	if request.Malformed || request.Body != nil && request.Body.Kind != tree.Map {
+		return request
+	}
+	// A DELETE without its optional ID might delete everything.
+	if s := c.last(); s != nil && s.parameters[0].in != "path" {
+		p := s.parameters[0]
+		if sent := sentValue(request, p); sent == nil || len(template.Names(sent))+len(template.StoredNames(sent)) == 0 {
+			request = withValue(request, p, g.typed(c, p, g.fill(c, s, 0)))
+		}
+	}
+	return request
+}
+
+// typed makes a template fit a field that is a number or a list.
+func (g *generator) typed(c *call, p parameter, text string) *tree.Node {
+	declared, _ := g.field(g.input(c.Operation), p.name)
+	if declared.kind == "array" {
+		declared = g.shapeOf(declared.items, "")
+	}
+	if p.in == "body" && among(declared.kind, "integer number") {
+		text = strings.TrimSuffix(text, "}}") + "|number}}"
+	}
+	if p.kind == "array" {
+		return tree.NewList(tree.NewString(text))
+	}
+	return tree.NewString(text)
+}
+
+// valid is the request that must succeed. A name that will address the new record is sent even if it is optional, and is new each time.
+func (g *generator) valid(c *call) sample.Request {
+	return g.withFreshKey(c, g.complete(c, c.inputs.Valid))
+}
+
+func (g *generator) withFreshKey(c *call, request sample.Request) sample.Request {
+	if c.creates == nil || request.Malformed || request.Body != nil && request.Body.Kind != tree.Map {
+		return request
+	}
+	for _, from := range c.creates.sources {
+		if from.sent.in != "body" || from.sent.kind != "string" || isFresh(sentValue(request, from.sent)) {
+			continue
+		}
+		declared, _ := g.field(g.input(c.Operation), from.sent.name)
+		isFree := !slices.ContainsFunc([]string{"enum", "const", "pattern", "format", "maxLength"}, func(key string) bool {
+			return declared.schema.Get(key) != nil
+		})
+		if isFree && len(c.creates.sources) == 1 {
+			request = withValue(request, from.sent, tree.NewString(freshName))
+		}
+	}
+	return request
+}
+
+// isConfined reports whether a route stays below a record that the case made.
+func (g *generator) isConfined(r *route) bool {
+	return slices.ContainsFunc(r.parents(), func(s *slot) bool { return g.canMake(s.resource) }) &&
+		(r.creates == nil || len(r.creates.of.parents) > 0)
+}
+
+// keepsToItsOwn reports whether a create cannot land on a real record: the server chooses the key, or the last one is new each time.
+func (g *generator) keepsToItsOwn(c *call, request sample.Request) bool {
+	from := c.creates.sources[len(c.creates.sources)-1]
+	sent := sentValue(request, from.sent)
+	if sent == nil {
+		return from.path != "" || from.header != ""
+	}
+	return isFresh(sent) || g.isConfined(c.route)
+}
+
+// variants are those of the sampler that are safe and say something.
+func (g *generator) variants(c *call) (kept []sample.Variant) {
+	for _, variant := range c.inputs.Variants(0) {
+		if g.isSound(c, &variant) {
+			kept = append(kept, variant)
+		}
+	}
+	return kept
+}
+
+func (g *generator) isSound(c *call, variant *sample.Variant) bool {
+	isMissing := variant.Rule == "missing"
+	s, _ := c.slotOf(variant.Field)
+	switch {
+	case c.signsIn(): // other passwords would be refused for being wrong, and might lock the account
+		return variant.Kind != sample.Accepted && (isMissing || !guard.Sensitive(variant.Field.Name))
+	case c.reads() || g.isHarmless(c.route):
+		if s == nil {
+			variant.Request = g.complete(c, variant.Request)
+		}
+		return true
+	case s != nil || variant.Field.In == "path": // a lenient server may read a faulty ID as 0, or as "all"
+		return false
+	case c.last() != nil && c.last().parameters[0].in == "body" && variant.Field.Place == "" && variant.Kind != sample.Accepted:
+		return false
+	case g.ownKey(c.route, variant.Field) != nil:
+		return isMissing
+	}
+	variant.Request = g.complete(c, variant.Request)
+	if c.creates == nil {
+		return true
+	}
+	if !c.creates.chooses(variant.Field.Place) && variant.Field.Place != "" || variant.Kind == sample.Accepted && variant.Field.Place == "" {
+		variant.Request = g.withFreshKey(c, variant.Request)
+	}
+	return g.keepsToItsOwn(c, variant.Request) || variant.Kind == sample.Refused && sentValue(variant.Request, c.creates.lastSent()) == nil
+}
+
+func (made *creation) lastSent() parameter { return made.sources[len(made.sources)-1].sent }
+
+// arguments spells a request, with the API key if the only place for it is the query.
+func arguments(request sample.Request) *tree.Node {
+	spelled := request.Arguments()
+	ways := request.Operation.Security
+	inQuery := func(scheme openapi.Scheme) bool { return scheme.In == "query" }
+	if len(ways) > 0 && !slices.ContainsFunc(ways, func(way []openapi.Scheme) bool { return !slices.ContainsFunc(way, inQuery) }) {
+		for _, scheme := range ways[0] {
+			if inQuery(scheme) {
+				setIn(spelled, "query", scheme.Key, "{{secret:"+strings.ToUpper(snake(scheme.Key))+"}}")
+			}
+		}
+	}
+	if isRedirect(request.Operation) {
+		spelled.Set("follow", tree.NewBool(false))
+	}
+	return spelled
+}
+
+// withoutCredentials spells a request that carries none. auth: none knows headers by their names, so others are emptied.
+func withoutCredentials(spelled *tree.Node, operation *openapi.Operation) {
+	for _, scheme := range slices.Concat(operation.Security...) {
+		for _, part := range []string{"query", "headers"} {
+			if sent := spelled.Get(part); sent != nil {
+				rest := slices.DeleteFunc(slices.Clone(sent.Members), func(m tree.Member) bool { return strings.EqualFold(m.Key, scheme.Key) })
+				spelled.Set(part, &tree.Node{Kind: tree.Map, Style: tree.Flow, Members: rest})
+			}
+		}
+	}
+	for _, scheme := range slices.Concat(operation.Security...) {
+		if scheme.In == "header" && !guard.Sensitive(scheme.Key) {
+			setIn(spelled, "headers", scheme.Key, "")
+		}
+	}
+	spelled.Members = slices.DeleteFunc(spelled.Members, func(m tree.Member) bool {
+		return among(m.Key, "query headers") && len(m.Value.Members) == 0
+	})
+	spelled.Set("auth", tree.NewString("none"))
+}
+
+func setIn(spelled *tree.Node, part, key, text string) {
+	changed := line()
+	if sent := spelled.Get(part); sent != nil {
+		changed.Members = slices.Clone(sent.Members)
+	}
+	spelled.Set(part, changed.Set(template.Escape(key), tree.NewString(text)))
+}
+
+func isRedirect(operation *openapi.Operation) bool {
+	return len(successes(operation)) == 0 && slices.ContainsFunc(operation.Responses, func(response openapi.Response) bool {
+		return strings.HasPrefix(response.Status, "3") && response.Status != "304"
+	})
+}
+
+// opener is the PUT or POST that has to come before a route: starring before "is it starred" and before unstarring.
+func (g *generator) opener(r *route) *route {
+	if !among(r.method, "GET DELETE") || len(r.slots) == 0 || r.item && r.last().resource == r.last().own {
+		return nil
+	}
+	if r.method == http.MethodGet && (g.byKey[http.MethodDelete+r.key] == nil || g.rows(r).kind != "") {
+		return nil
+	}
+	for _, method := range []string{http.MethodPut, http.MethodPost} {
+		if first := g.byKey[method+r.key]; first != nil && first.creates == nil && g.hazard(first).IsZero() {
+			return first
+		}
+	}
+	return nil
+}
+
+// closer is the DELETE that undoes a link between two records, which might keep either from being deleted.
+func (g *generator) closer(r *route) *route {
+	undo := g.byKey[http.MethodDelete+r.key]
+	if undo == nil || !r.item || g.opener(undo) != r || undo.Body != nil {
+		return nil
+	}
+	return undo
+}
