@@ -111,7 +111,8 @@ func TestWordTextIsWhatAReaderSees(t *testing.T) {
 			wordRun(" secret", "<vanish/>")+wordRun(" old", `<rStyle val="Gone"/>`)+wordRun(" tries", `<strike val="0"/>`)) +
 		"<moveFrom>" + para("moved away") + "</moveFrom>" + para("joined ", "<rPr><del/></rPr>") + para("up") +
 		para(fieldStart("HYPERLINK x")+wordRun("see ")+fieldEnd+"<hyperlink>"+wordRun("FR")+"</hyperlink><r><noBreakHyphen/></r>"+wordRun("1")) +
-		"<sdt><sdtContent>" + para(wordRun("10")+wordRun("3", `<vertAlign val="superscript"/>`)+`<r><footnoteReference id="2"/></r>`) + "</sdtContent></sdt>" +
+		"<sdt><sdtContent>" + para(wordRun("10")+wordRun("3", `<vertAlign val="superscript"/>`)+`<r><footnoteReference id="2"/></r>`) +
+		"</sdtContent></sdt>" +
 		"<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent>" + para("Click to type") + "</sdtContent></sdt>" +
 		para("<r><AlternateContent><Choice><drawing>"+box+"</drawing></Choice><Fallback><pict>"+box+"</pict></Fallback></AlternateContent></r>")
 	expectSketch(t, "a.docx", wordFile(t, body, `<style styleId="Gone"><rPr><strike/></rPr></style>`, ""),
@@ -125,7 +126,8 @@ func TestWordTablesBecomeGrids(t *testing.T) {
 	plain := func(text string) string { return cell(para(text), "") }
 	row := func(cells ...string) string { return "<tr>" + strings.Join(cells, "") + "</tr>" }
 	body := "<tbl>" + row(cell(para("Title"), `<gridSpan val="3"/>`)) +
-		row(cell(para("Cart"), `<vMerge val="restart"/>`), cell("<p><pPr>"+inList(1, 0)+"</pPr></p>", ""), cell(para("a", inList(2, 0))+para("b", inList(2, 0)), "")) +
+		row(cell(para("Cart"), `<vMerge val="restart"/>`), cell("<p><pPr>"+inList(1, 0)+"</pPr></p>", ""),
+			cell(para("a", inList(2, 0))+para("b", inList(2, 0)), "")) +
 		row("<trPr><del/></trPr>", plain("deleted")) + row(cell("<p/>", "<vMerge/>"), cell(para(wordRun("struck", "<strike/>")), "")) +
 		row(cell("<p/>", "<vMerge/>"), cell(para("kept", "<rPr><del/></rPr>"), ""), cell("<tbl>"+row(plain("x"), plain("y"))+"</tbl><p/>", "")) +
 		row(`<trPr><gridBefore val="1"/></trPr>`, plain("short")) + "</tbl><tbl>" + row(cell(para("Framed", inStyle("Heading2")), "")) + "</tbl>"
@@ -137,7 +139,8 @@ func TestWordTablesBecomeGrids(t *testing.T) {
 }
 
 func FuzzWord(f *testing.F) {
-	f.Add(para("1. a", inList(1, 8))+"<tbl><tr><tc><tcPr><vMerge/></tcPr></tc><tc>"+para(fieldEnd+wordRun("b"))+"</tc></tr></tbl>", listOf(1, "upperRoman", "%9"))
+	f.Add(para("1. a", inList(1, 8))+"<tbl><tr><tc><tcPr><vMerge/></tcPr></tc><tc>"+para(fieldEnd+wordRun("b"))+"</tc></tr></tbl>",
+		listOf(1, "upperRoman", "%9"))
 	f.Fuzz(func(t *testing.T, body, numbering string) {
 		blocks, _ := Read("a.docx", wordFile(t, body, "", numbering), officeLimits)
 		for _, block := range blocks {

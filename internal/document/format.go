@@ -34,7 +34,7 @@ func checkFormat(extension string, data []byte) error {
 	case begins(zipSignature) || isText:
 		return nil
 	}
-	seen := lang.Textf("something else", "其他内容")
+	seen := lang.Textf("data that is damaged, or encrypted by document protection software", "已损坏或被文档防泄密软件加密的数据")
 	switch start := bytes.TrimLeft(data, "\ufeff \t\r\n"); {
 	case bytes.HasPrefix(start, []byte(`{\rtf`)):
 		seen = lang.Textf("RTF text", "RTF 文本")

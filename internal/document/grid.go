@@ -43,7 +43,7 @@ func (g *gridBudget) square(rows []Row) []Row {
 		if !g.spend(width-len(row.Cells), 0) {
 			return nil
 		}
-		rows[i].Cells = append(row.Cells, make([]Cell, width-len(row.Cells))...)
+		rows[i].Cells = append(rows[i].Cells, make([]Cell, width-len(row.Cells))...)
 	}
 	return rows
 }

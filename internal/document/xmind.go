@@ -71,7 +71,7 @@ func (a archive) bytes(name string) ([]byte, error) {
 func isEncryptedMap(parts archive) bool {
 	return slices.ContainsFunc([]string{"manifest.json", "META-INF/manifest.xml"}, func(name string) bool {
 		manifest, _ := parts.bytes(name)
-		return strings.Contains(string(manifest), "encryption-data")
+		return strings.Contains(strings.ToLower(string(manifest)), "encrypt")
 	})
 }
 
