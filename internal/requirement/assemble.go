@@ -3,87 +3,149 @@ package requirement
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"sentinel/internal/document"
+	"sentinel/internal/lang"
 	"sentinel/internal/sentence"
 )
 
-// section is a heading and what was found under it.
+// section is a heading, or an entry, and what was found under it.
 type section struct {
 	tags
-	level       int
-	heading     []Line
-	parent      *section
-	items       []block
-	description []block // prose and table rows
-	labelled    bool    // "Acceptance criteria" has come by
-	stated      []block // the prose and rows after that label
-	hasChildren bool
+	level         int
+	source        block
+	parent        *section
+	topic         topic
+	module, story string
+	items         []block
+	description   []block // prose and table rows
+	labelled      bool    // "Acceptance criteria" has come by
+	stated        []block // the prose and rows after that label
+	hasChildren   bool
+	isTitle       bool // of the whole document
+	named         bool // "Requirement: …" heads one requirement as surely as an ID does
+	hasEntry      bool // a table or a form has described it
+	oneLine       bool // each item is a requirement and its only criterion at once
+	aside         bool // a sub-heading or a line such as "Out of scope:" has come by
 }
 
 // lineLevel is the level of a line that serves as a heading: below every real one.
-const lineLevel = 7
+const lineLevel = 1000
 
 type assembler struct {
-	everyLine    bool // prose counts as criteria
-	current      *section
-	sections     []*section
-	requirements []Requirement
+	everyLine bool // prose counts as criteria
+	titled    bool // the first heading is the document's title
+	current   *section
+	sections  []*section
+	Document
 	ids          idSet // of requirements
 	criterionIDs idSet
+	leftOut      []*section
+	structured   bool // a list, a table or an ID gave criteria
 }
 
-func assemble(blocks []block, everyLine bool) []Requirement {
-	a := assembler{everyLine: everyLine, current: &section{}, ids: idSet{}, criterionIDs: idSet{}}
+func assemble(blocks []block, everyLine bool) *assembler {
+	a := &assembler{everyLine: everyLine, titled: hasTitle(blocks), current: &section{}, ids: idSet{}, criterionIDs: idSet{}}
 	a.sections = []*section{a.current}
-	a.read(blocks)
+	a.read(groupForms(groupScenarios(blocks)))
 	for _, s := range a.sections {
 		a.finish(s)
 	}
-	slices.SortStableFunc(a.requirements, func(x, y Requirement) int { return x.Place.Line - y.Place.Line })
-	return a.requirements
+	a.warnOfLeftOut()
+	return a
+}
+
+// hasTitle reports a first heading that stands over all the others.
+func hasTitle(blocks []block) bool {
+	first := slices.IndexFunc(blocks, func(b block) bool { return b.kind == heading })
+	others := slices.DeleteFunc(slices.Clone(blocks[first+1:]), func(b block) bool { return b.kind != heading })
+	return len(others) > 0 && !slices.ContainsFunc(others, func(b block) bool { return b.level <= blocks[first].level })
+}
+
+func (a *assembler) warn(place document.Place, message lang.Text) {
+	a.Warnings = append(a.Warnings, Warning{place, message})
 }
 
 func (a *assembler) read(blocks []block) {
-	blocks = groupScenarios(blocks)
 	for i, b := range blocks {
 		text := b.ownText()
 		switch priority := priorityIn(text); {
+		case b.kind == table:
+			a.read(a.readTable(b))
+		case b.kind == described:
+			a.addEntry(b)
+		case b.parts != nil || b.kind == item && b.known != (tags{}):
+			a.addItem(b)
+		case b.kind == heading && isLabel(text):
+			a.openLabel(b)
 		case isLabel(text) || !hasWords(text):
-			a.current.labelled = a.current.labelled || hasWords(text)
-			a.read(b.children)
+			a.current.labelled, a.current.aside = a.current.labelled || hasWords(text), false
+			a.read(groupScenarios(b.children))
 		case priority != "":
 			a.current.priority = priority
-			a.read(b.children)
+			a.read(groupScenarios(b.children))
 		case b.kind == heading:
-			a.open(readTitle(text), b.level, b.lines)
+			a.open(b, b.level)
 		case a.headsList(b, blocks[i+1:]):
-			a.open(readTitle(text), lineLevel, b.lines)
-			a.read(b.children)
-		case b.kind == item || a.current.id != "" && prefixOf(leadingTags(b).id) == "AC":
-			a.current.items = append(a.current.items, b)
+			a.open(b, lineLevel)
+			a.read(groupForms(groupScenarios(b.children)))
+		case (a.current.isTitle || a.current.parent == nil) && a.current.id == "" && fieldOf(b).meaning == ignoredField && !runnable(text):
+		case b.kind == item || a.current.id != "" && prefixOf(readTags(text).id) == "AC":
+			a.addItem(b)
 		case a.hasOwnID(b):
 			a.addSingle(b)
-		case criteriaColumn().MatchString(b.header):
-			a.current.items = append(a.current.items, b)
-		case a.everyLine:
-			a.current.items = append(a.current.items, splitLines(b)...)
-		case a.current.labelled:
-			a.current.stated = append(a.current.stated, b)
 		default:
-			a.current.description = append(a.current.description, b)
+			a.addProse(b)
 		}
 	}
 }
 
-// headsList reports a line such as "AUTH-1 Sign in" that is a heading in all but its mark-up.
+func (a *assembler) addItem(b block) {
+	s := a.current
+	switch b.aside = s.aside; {
+	case s.parent == nil:
+		a.addSingle(b)
+	case s.id == "" && b.parts == nil && s.topic <= requirementsTopic && a.hasOwnID(b) && namesRequirement(readTags(b.ownText()).id):
+		a.addSingle(b)
+	default:
+		s.items = append(s.items, b)
+	}
+}
+
+func (a *assembler) addProse(b block) {
+	s, text := a.current, b.ownText()
+	if b.kind == prose {
+		if s.aside = endsWithColon(text) && topicOf(text, requirementsTopic) == foreignTopic || s.aside && !endsWithColon(text) && s.id != ""; s.aside {
+			b.aside = true
+		}
+	}
+	switch story := storyIn(text); {
+	case story != "" && s.story == "" && s.parent != nil && !a.everyLine:
+		s.story = story
+	case a.everyLine && b.kind == prose:
+		for _, line := range splitLines(b) {
+			a.addItem(line)
+		}
+	case a.everyLine:
+		a.addItem(b)
+	case s.labelled:
+		s.stated = append(s.stated, b)
+	default:
+		s.description = append(s.description, b)
+	}
+}
+
+// headsList reports a line such as "AUTH-1 Sign in", or one of several user stories, that is a heading in all but its mark-up.
 func (a *assembler) headsList(b block, following []block) bool {
+	s, t := a.current, readTags(b.ownText())
+	if storyIn(t.text) != "" && t.id == "" && s.id == "" && b.kind != tableRow {
+		ofMany := s.parent == nil || s.story != "" || s.level == lineLevel || isGeneral(s.text)
+		return b.kind == item && len(b.children) > 0 || b.kind == prose && ofMany
+	}
 	// Prose that begins by mentioning the current requirement, or some product code, starts nothing new.
-	t := readTags(b.ownText())
-	if b.kind == tableRow || t.id == "" || t.id == a.current.id || !a.current.accepts(t) {
+	if b.kind == tableRow || t.id == "" || t.id == s.id || !s.accepts(t) {
 		return false
 	}
 	if b.kind == item {
@@ -91,7 +153,7 @@ func (a *assembler) headsList(b block, following []block) bool {
 	}
 	for _, next := range following {
 		text := next.ownText()
-		if next.kind == item || isLabel(text) || priorityIn(text) != "" {
+		if next.kind == item || isLabel(text) || priorityIn(text) != "" || next.kind == described {
 			return true
 		}
 		if a.everyLine && next.kind == prose && readTags(text).id == "" && isTitle(t.text) {
@@ -110,10 +172,8 @@ func isTitle(text string) bool {
 	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsPunct)
 }
 
-func leadingTags(b block) tags { return readTags(strings.TrimLeft(b.ownText(), "| ")) }
-
 func (a *assembler) hasOwnID(b block) bool {
-	t := leadingTags(b)
+	t := readTags(b.ownText())
 	return t.id != "" && t.id != a.current.id && a.current.accepts(t)
 }
 
@@ -130,109 +190,79 @@ func (s *section) accepts(t tags) bool {
 func splitLines(b block) []block {
 	blocks := make([]block, len(b.lines))
 	for i, line := range b.lines {
-		blocks[i] = block{kind: b.kind, lines: []Line{line}, markdown: b.markdown}
+		blocks[i] = block{kind: b.kind, lines: []Line{line}, markdown: b.markdown, place: b.place}
 	}
 	return blocks
 }
 
 // open starts a section. A heading with no ID below one that has an ID only groups that requirement's criteria.
-func (a *assembler) open(title tags, level int, lines []Line) {
+func (a *assembler) open(b block, level int) {
+	title := readTitle(b.ownText())
+	title.id, title.priority, title.mark = cmp.Or(b.known.id, title.id), cmp.Or(b.known.priority, title.priority), cmp.Or(b.known.mark, title.mark)
 	for a.current.level >= level {
 		a.current = a.current.parent
 	}
 	parent := a.current
-	if title.id == "" && parent.id != "" {
+	if title.id == "" && (parent.id != "" || parent.named) {
+		parent.aside = topicOf(title.text, requirementsTopic) > requirementsTopic
 		return
 	}
+	a.current = a.addSection(title, b)
+	s := a.current
+	s.level, s.story, s.named = level, cmp.Or(b.story, storyIn(title.text)), namedTitle().MatchString(title.text)
+	s.isTitle = a.titled && b.kind == heading && parent.parent == nil
+	if s.id == "" && !s.isTitle && !b.certain {
+		s.topic = topicOf(s.text, parent.topic)
+	}
+}
+
+// openLabel tells "Acceptance criteria" under a requirement from a chapter of that name.
+func (a *assembler) openLabel(b block) {
+	s := a.current
+	for s.level > b.level && s.level != lineLevel {
+		s = s.parent
+	}
+	isChapter := s != a.current && s.isTitle || s.level == b.level &&
+		(s != a.current || s.topic > requirementsTopic || sectionNumber().MatchString(b.ownText()))
+	if a.current = s; isChapter {
+		a.open(b, b.level)
+	}
+	a.current.labelled, a.current.aside = true, false
+}
+
+func (a *assembler) addSection(title tags, source block) *section {
+	parent := a.current
 	parent.hasChildren = true
-	title.priority = cmp.Or(title.priority, parent.priority)
-	a.current = &section{tags: title, level: level, heading: lines, parent: parent}
-	a.sections = append(a.sections, a.current)
+	title.priority, title.mark = cmp.Or(title.priority, parent.priority), cmp.Or(title.mark, parent.mark)
+	s := &section{tags: title, source: source, parent: parent, topic: parent.topic}
+	if s.id != "" && (s.topic != foreignTopic || source.kind == heading) {
+		s.topic = requirementsTopic
+	}
+	a.sections = append(a.sections, s)
+	return s
 }
 
 // addSingle adds a line or a row that is a requirement and its only criterion at once.
 func (a *assembler) addSingle(b block) {
-	a.current.hasChildren = true
-	a.sections = append(a.sections, &section{tags: tags{id: a.current.id, priority: a.current.priority}, items: []block{b}})
+	s := a.addSection(tags{id: a.current.id}, b)
+	if s.items, s.oneLine = []block{b}, true; s.topic == backgroundTopic && b.kind != tableRow {
+		s.topic = anyTopic
+	}
 }
 
-func (a *assembler) finish(s *section) {
-	items := s.items
-	if len(items) == 0 {
-		items = s.stated
-	}
-	if s.parent == nil {
-		for _, b := range items {
-			c := criterionOf(b, s)
-			id := cmp.Or(c.ID, "R-"+fingerprint(c.Text))
-			c.ID = a.criterionIDs.claim(id)
-			a.requirements = append(a.requirements, Requirement{ID: a.ids.claim(id), Title: c.Text, Priority: c.Priority, Place: c.Place, Criteria: []Criterion{c}})
+// addEntry lets a table or a form describe the heading above it, unless it names a requirement of its own.
+func (a *assembler) addEntry(b block) {
+	s, e := a.current, b.entry
+	sameID := e.id != "" && e.id == s.id
+	fits := s.parent != nil && !s.hasEntry && (s.id != "" && e.id == "" || s.id == "" && strings.Contains(s.text, e.text) && (e.id == "" || !isGeneral(s.text)))
+	if e.listed || !sameID && !fits {
+		s = a.addSection(e.tags, b)
+		s.oneLine = e.oneLine && len(e.criteria) == 1
+		if s.topic == backgroundTopic && e.priority != "" {
+			s.topic = anyTopic
 		}
-		return
 	}
-	if len(items) == 0 && s.id != "" {
-		items = s.standIns()
-	}
-	if len(items) == 0 {
-		return
-	}
-	r := Requirement{ID: a.ids.claim(cmp.Or(s.id, a.makeUpID(s))), Title: s.text, Priority: s.priority, Place: document.Place{Line: s.heading[0].Number}}
-	for i, b := range items {
-		c := criterionOf(b, s)
-		switch {
-		case c.ID != "":
-		case s.id == "":
-			c.ID = r.ID + "." + fingerprint(c.Text)
-		default:
-			c.ID = r.ID + "." + strconv.Itoa(i+1)
-		}
-		c.ID = a.criterionIDs.claim(c.ID)
-		r.Criteria = append(r.Criteria, c)
-	}
-	a.requirements = append(a.requirements, r)
-}
-
-func (a *assembler) makeUpID(s *section) string {
-	if id := "R-" + fingerprint(s.text); a.ids[id] == 0 {
-		return id
-	}
-	return "R-" + fingerprint(s.parent.text+"/"+s.text)
-}
-
-// standIns gives criteria to a requirement that has no list: its table's rows, or else its paragraphs, or else its title.
-func (s *section) standIns() []block {
-	rows := slices.DeleteFunc(slices.Clone(s.description), func(b block) bool { return b.kind != tableRow })
-	switch {
-	case len(rows) > 0:
-		return rows
-	case len(s.description) > 0:
-		return s.description
-	case s.hasChildren:
-		return nil
-	}
-	return []block{{kind: heading, lines: []Line{{Text: cmp.Or(s.text, s.id)}}}}
-}
-
-// criterionOf leaves the ID empty unless the block spells one.
-func criterionOf(b block, s *section) Criterion {
-	text := b.fullText()
-	if b.kind == tableRow {
-		text = b.rowText()
-	}
-	t := readTags(text)
-	if t.id != "" && !s.accepts(t) || t.text == "" {
-		t = tags{text: text}
-		t.takePriority()
-	}
-	lines := b.appendLines(nil)
-	if b.kind == heading {
-		lines = s.heading
-	}
-	return Criterion{
-		ID:       t.id,
-		Text:     cmp.Or(t.text, text),
-		Priority: cmp.Or(t.priority, sentence.PriorityOf(t.text), s.priority),
-		Lines:    lines,
-		Place:    document.Place{Line: lines[0].Number},
-	}
+	s.id, s.text, s.priority, s.mark = cmp.Or(s.id, e.id), cmp.Or(s.text, e.text), cmp.Or(e.priority, s.priority), cmp.Or(e.mark, s.mark)
+	s.module, s.story, s.hasEntry = e.module, cmp.Or(s.story, e.story), true
+	s.items = append(s.items, e.criteria...)
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"sentinel/internal/document"
 )
 
 type blockKind uint8
@@ -15,7 +17,9 @@ const (
 	prose blockKind = iota
 	heading
 	item
+	table
 	tableRow
+	described // by an entry
 )
 
 // block is a piece of a document in any format.
@@ -24,8 +28,34 @@ type block struct {
 	level    int // of a heading
 	lines    []Line
 	children []block // of an item
-	header   string  // of a row's table
 	markdown bool
+	place    document.Place // where lines do not tell it
+	said     string         // its text, where that is not its lines
+
+	rows   []row  // of a table
+	table  *block // of a row whose columns mean nothing
+	header string // of that table
+	entry  *entry
+
+	// What a format or a column says of it, and its text does not.
+	known   tags // with a case's title as text
+	parts   []Part
+	story   string
+	certain bool // a heading names a requirement, whatever its words
+	counted bool // its ID ends in a position
+	aside   bool // it stands under a line such as "Out of scope:"
+}
+
+func (b block) at() document.Place {
+	if b.place == (document.Place{}) && len(b.lines) > 0 {
+		return document.Place{Line: b.lines[0].Number}
+	}
+	return b.place
+}
+
+// saying makes an item with other words in the place of b.
+func (b block) saying(text string) block {
+	return block{kind: item, said: text, place: b.place, lines: b.appendLines(nil)}
 }
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -99,6 +129,9 @@ func hasWords(text string) bool {
 
 // ownText joins a block's wrapped lines.
 func (b block) ownText() string {
+	if b.said != "" {
+		return b.said
+	}
 	var text strings.Builder
 	for _, line := range b.lines {
 		last, _ := utf8.DecodeLastRuneInString(text.String())
@@ -126,19 +159,24 @@ func (b block) fullText() string {
 		narrow, wide = ", ", "，"
 	}
 	for _, child := range b.children {
-		last, _ := utf8.DecodeLastRuneInString(text.String())
-		switch {
-		case text.Len() == 0 || strings.ContainsRune("：，；。、", last):
-		case strings.ContainsRune(":,;.", last):
-			text.WriteByte(' ')
-		case isWide(last):
-			text.WriteString(wide)
-		default:
-			text.WriteString(narrow)
-		}
+		writeJoint(&text, narrow, wide)
 		text.WriteString(child.fullText())
 	}
 	return text.String()
+}
+
+// writeJoint readies text for one more clause.
+func writeJoint(text *strings.Builder, narrow, wide string) {
+	last, _ := utf8.DecodeLastRuneInString(text.String())
+	switch {
+	case text.Len() == 0 || strings.ContainsRune("：，；。、", last):
+	case strings.ContainsRune(":,;.", last):
+		text.WriteByte(' ')
+	case isWide(last):
+		text.WriteString(wide)
+	default:
+		text.WriteString(narrow)
+	}
 }
 
 func endsWithColon(text string) bool {

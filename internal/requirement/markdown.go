@@ -55,17 +55,17 @@ func (r *markdownReader) appendChildren(blocks []block, parent ast.Node) []block
 		case *ast.FencedCodeBlock:
 			// A fence is an example, unless it holds scenarios or an item announces it, as in "with the body:".
 			if string(node.Language(r.bytes)) == "gherkin" {
-				blocks = appendParagraph(blocks, r.lines(node))
+				blocks = appendParagraph(blocks, r.lines(node), block{markdown: true})
 			} else if last := len(blocks) - 1; parent.Kind() == ast.KindListItem && last >= 0 && endsWithColon(blocks[last].ownText()) {
 				blocks[last].lines = append(blocks[last].lines, r.lines(node)...)
 			}
 		case *ast.HTMLBlock:
 			if node.HTMLBlockType >= ast.HTMLBlockType6 {
 				lines := slices.DeleteFunc(r.lines(node), func(l Line) bool { return loneTag().MatchString(l.Text) })
-				blocks = appendParagraph(blocks, lines)
+				blocks = appendParagraph(blocks, lines, block{markdown: true})
 			}
 		default:
-			blocks = appendParagraph(blocks, r.lines(node))
+			blocks = appendParagraph(blocks, r.lines(node), block{markdown: true})
 		}
 	}
 	return blocks
@@ -75,7 +75,7 @@ func (r *markdownReader) appendChildren(blocks []block, parent ast.Node) []block
 func appendHeading(blocks []block, level int, lines []Line) []block {
 	if len(lines) > 1 {
 		if _, marked := lines[len(lines)-1].cutMarker(); marked {
-			return appendParagraph(blocks, lines)
+			return appendParagraph(blocks, lines, block{markdown: true})
 		}
 	}
 	if len(lines) == 0 {
@@ -90,13 +90,21 @@ func (r *markdownReader) appendItem(blocks []block, node *ast.ListItem) []block 
 		return blocks
 	}
 	first := parts[0]
+	if first.kind == table {
+		return append(blocks, parts...)
+	}
 	first.kind = item
 	first.lines[0] = first.lines[0].withoutTaskBox()
 	own := 1
-	for own < len(parts) && !r.startsAtMargin(parts[own]) {
-		own++
+	for ; own < len(parts) && !r.startsAtMargin(parts[own]); own++ {
+		if parts[own].kind != table {
+			first.children = append(first.children, parts[own])
+			continue
+		}
+		for _, r := range parts[own].rows[1:] {
+			first.children = append(first.children, r.asText())
+		}
 	}
-	first.children = append(first.children, parts[1:own]...)
 	if linkOnly().MatchString(first.lines[0].Text) { // a table of contents
 		return append(append(blocks, first.children...), parts[own:]...)
 	}
@@ -109,25 +117,28 @@ func (r *markdownReader) startsAtMargin(b block) bool {
 }
 
 // appendParagraph finds in a paragraph what Markdown does not: tables, lists numbered like 1、 and lines that start with an ID.
-func appendParagraph(blocks []block, lines []Line) []block {
+// Each block has the format and the place of like.
+func appendParagraph(blocks []block, lines []Line, like block) []block {
 	header, open, inScenario := "", false, false
 	for i, line := range lines {
 		rest, marked := line.cutMarker()
-		b := block{kind: prose, lines: []Line{rest}, markdown: true}
+		b := block{kind: prose, lines: []Line{rest}, markdown: like.markdown, place: like.place}
 		own := b.ownText()
 		inScenario = inScenario || startsScenario(own) && (!open || scenarioTitle().MatchString(own))
 		switch {
 		case tableRule().MatchString(line.Text):
 			continue
 		case i+1 < len(lines) && tableRule().MatchString(lines[i+1].Text):
-			header = line.Text
-			continue
+			header, b.kind, b.lines, b.rows = line.Text, table, []Line{line}, []row{markdownRow("", line)}
 		case header != "":
-			b = rowUnder(header, line)
+			last := &blocks[len(blocks)-1]
+			last.rows = append(last.rows, markdownRow(header, line))
+			continue
 		case marked:
 			b.kind = item
 		case inScenario && (startsScenario(own) || continuesScenario(own)):
-		case open && !standsAlone(own):
+		case open && line.Column <= 1 && continuesForm(blocks[len(blocks)-1], b):
+		case open && like.markdown && !standsAlone(own):
 			last := &blocks[len(blocks)-1]
 			last.lines = append(last.lines, line)
 			continue
@@ -135,6 +146,12 @@ func appendParagraph(blocks []block, lines []Line) []block {
 		blocks, open = append(blocks, b), !isLabel(own)
 	}
 	return blocks
+}
+
+// continuesForm reports the second of two labelled lines at the margin.
+func continuesForm(last, next block) bool {
+	isField := func(b block) bool { return labelEnd().MatchString(b.ownText()) && fieldOf(b).meaning != unknownField }
+	return last.kind == prose && last.lines[0].Column <= 1 && isField(next) && isField(block{lines: last.lines[:1], markdown: last.markdown})
 }
 
 func (r *markdownReader) lines(node ast.Node) []Line {

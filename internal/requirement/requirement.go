@@ -63,17 +63,3 @@ type Line struct {
 	Number, Column int // from 1; Column counts characters
 	Text           string
 }
-
-// ParseMarkdown reads a Markdown document that is run as it is: a heading is a requirement and its list items are criteria.
-func ParseMarkdown(text string) []Requirement {
-	blocks := markdownBlocks(text)
-	if requirements := assemble(blocks, false); len(requirements) > 0 {
-		return requirements
-	}
-	return assemble(blocks, true)
-}
-
-// ParseText reads plain text that is run as it is, in which each line is a criterion.
-func ParseText(text string) []Requirement {
-	return assemble(textBlocks(text), true)
-}

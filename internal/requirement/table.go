@@ -1,28 +1,195 @@
 package requirement
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"sentinel/internal/document"
+	"sentinel/internal/lang"
+)
+
+// row is a table's row in any format.
+type row struct {
+	document.Row
+	typed *block // in Markdown, the row as it was typed
+}
 
 var (
 	criteriaColumn = lazyRegexp(`(?i)\bexpected\b|\bcriteri|\bacceptance\b|预期|期望|验收|测试点`)
-	numberColumn   = lazyRegexp(`(?i)^\|?\s*(?:#|no\.?|序号|编号)\s*\|`)
-	numberCell     = lazyRegexp(`^\|?\s*\d+\s*\|`)
-	priorityColumn = lazyRegexp(`(?i)(?:priority|优先级)[\s|*]*$`)
-	priorityCell   = lazyRegexp(`\s*\|\s*(P[0-3])$`)
+	outcomeColumn  = lazyRegexp(`(?i)\bexpected\b|预期|期望`)
+	historyColumn  = lazyRegexp(`(?i)^(?:version|revision|rev\.?|date|author|document (?:id|no\.?|version)|版本号?|(?:修订|修改|编写|创建)?日期|作者|(?:修订|修改|编写)人|文档(?:编号|版本|名称))$`)
 )
 
-// rowUnder reads a table's row by what its header says of the columns.
-func rowUnder(header string, line Line) block {
-	if numberColumn().MatchString(header) {
-		line = line.skip(len(numberCell().FindString(line.Text)))
+// headerDepth is how many rows may stand above a header.
+const headerDepth = 20
+
+// readTable turns a table into entries and criteria. The rows of one whose columns mean nothing come back as plain text.
+func (a *assembler) readTable(t block) []block {
+	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return len(r.values()) == 0 })
+	if len(rows) == 0 {
+		return nil
 	}
-	return block{kind: tableRow, header: header, lines: []Line{line}, markdown: true}
+	if fields := keysAndValues(rows); fields != nil {
+		var blocks []block
+		for _, r := range fields.split() {
+			blocks = append(blocks, block{kind: described, place: r[0].source.at(), entry: r.entry()})
+		}
+		return blocks
+	}
+	if at, columns := findHeader(rows); columns != nil {
+		reader := rowReader{assembler: a, header: rows[at], columns: columns}
+		return reader.read(rows[at+1:])
+	}
+	if len(rows) > 1 && (rows[0].typed != nil || !readTags(rows[0].values()[0]+":").certain) {
+		header := rows[0]
+		rows = rows[1:]
+		if isDocumentControl(header, rows) && a.current.id == "" {
+			return nil
+		}
+		t.header = strings.Join(header.values(), ", ")
+	}
+	blocks := make([]block, len(rows))
+	for i, r := range rows {
+		blocks[i] = r.asText()
+		blocks[i].header, blocks[i].table = t.header, &t
+	}
+	return blocks
 }
 
-// rowText leaves out a row's outer bars, and puts its priority first, where an item has it.
-func (b block) rowText() string {
-	text := strings.Trim(b.ownText(), "| \t")
-	if found := priorityCell().FindStringSubmatch(text); found != nil && priorityColumn().MatchString(b.header) {
-		return "[" + found[1] + "] " + strings.TrimSuffix(text, found[0])
+// values gives a row's texts, and a merged cell's only once.
+func (r row) values() []string {
+	var values []string
+	for _, cell := range r.Cells {
+		if text := strings.TrimSpace(cell.Text); text != "" && !cell.FromLeft {
+			values = append(values, text)
+		}
 	}
-	return text
+	return values
+}
+
+func (r row) source() block {
+	if r.typed != nil {
+		return *r.typed
+	}
+	return block{kind: tableRow, place: r.Place}
+}
+
+func (r row) asText() block {
+	if r.typed != nil {
+		return *r.typed
+	}
+	return block{kind: tableRow, place: r.Place, said: strings.Join(strings.Fields(strings.Join(r.values(), " | ")), " ")}
+}
+
+// isDocumentControl reports a table of the document's own versions, dates and authors.
+func isDocumentControl(header row, rows []row) bool {
+	names := header.values()
+	for _, r := range rows[:min(len(rows), headerDepth)] {
+		names = append(names, r.values()[0])
+	}
+	return len(slices.DeleteFunc(names, func(name string) bool { return !historyColumn().MatchString(name) })) >= 2
+}
+
+// keysAndValues reads a table with labels down its side, one or more pairs to a row. It gives nil for any other.
+func keysAndValues(rows []row) record {
+	var keys [meanings]int
+	for _, r := range rows {
+		keys[meaningOf(r.Cells[0].Text)]++
+	}
+	kinds := 0
+	for _, count := range keys[idField:] {
+		kinds += min(count, 1)
+	}
+	if kinds < 2 || keys[unknownField]*3 > len(rows)*2 {
+		return nil
+	}
+	var fields record
+	for i, r := range rows {
+		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c document.Cell) bool { return c.FromLeft })
+		isHeading := len(r.values()) == 1 || len(r.values()) == 2 && meaningOf(r.values()[1]) != unknownField
+		if i == 0 && isHeading && (meaningOf(cells[0].Text) == unknownField || len(r.values()) == 2) {
+			continue
+		} else if i == 0 && len(cells) > 2 && meaningOf(cells[1].Text) != unknownField {
+			return nil
+		}
+		fields = appendPairs(fields, r, cells)
+	}
+	if !fields.has(descriptionField, statementField, storyField, stepField, expectedField, outputField, criteriaField) {
+		return nil
+	}
+	return fields
+}
+
+func appendPairs(fields record, r row, cells []document.Cell) record {
+	for len(cells) > 0 {
+		end := min(2, len(cells))
+		for end < len(cells) && (end == len(cells)-1 || meaningOf(cells[end].Text) == unknownField) {
+			end++
+		}
+		values := row{Row: document.Row{Cells: cells[1:end]}}.values()
+		f := cutLabel(strings.TrimRight(strings.Join(strings.Fields(cells[0].Text), " "), ":：") + ":")
+		if f.source, f.text = r.source(), strings.Join(values, " | "); len(values) > 1 && strings.Trim(values[0], "0123456789") == "" {
+			f.text = values[0] + ". " + strings.Join(values[1:], " | ")
+		} else if len(values) == 0 && f.meaning == unknownField {
+			f.label, f.text = "", cells[0].Text
+		}
+		if last := len(fields) - 1; last >= 0 && (cells[0].FromAbove || cells[0].Text == "") {
+			fields[last].text += "\n" + f.text
+		} else if !isBlank(f.text) {
+			fields = append(fields, f)
+		}
+		cells = cells[end:]
+	}
+	return fields
+}
+
+// findHeader gives the first row that names the columns of requirements or test cases, or the lower row of a header that has two.
+func findHeader(rows []row) (int, []meaning) {
+	for at, r := range rows[:min(len(rows), headerDepth)] {
+		if columns := columnsOf(r); listsRequirements(columns, rows[at+1:]) {
+			if at+1 < len(rows) && slices.ContainsFunc(rows[at+1].Cells, func(c document.Cell) bool { return c.FromAbove }) {
+				return at + 1, columnsOf(rows[at+1])
+			}
+			return at, columns
+		} else if r.typed != nil {
+			break
+		}
+	}
+	return 0, nil
+}
+
+func columnsOf(header row) []meaning {
+	const longest = 60 // bytes of a column's name
+	columns := make([]meaning, len(header.Cells))
+	if len(header.values()) == 1 && len(columns) > 1 { // a title
+		return columns
+	}
+	for i, cell := range header.Cells {
+		switch columns[i] = meaningOf(cell.Text); {
+		case columns[i] != unknownField || len(cell.Text) > longest:
+		case outcomeColumn().MatchString(cell.Text):
+			columns[i] = expectedField
+		case criteriaColumn().MatchString(cell.Text):
+			columns[i] = criteriaField
+		}
+	}
+	return columns
+}
+
+// listsRequirements tells requirements from a glossary or a data dictionary, which also have names and descriptions.
+func listsRequirements(columns []meaning, rows []row) bool {
+	has := func(wanted ...meaning) bool {
+		return slices.ContainsFunc(columns, func(m meaning) bool { return slices.Contains(wanted, m) })
+	}
+	return has(expectedField, criteriaField, statementField, storyField, wishField) && len(rows) > 0 ||
+		has(stepField) && has(idField, titleField) ||
+		has(titleField, featureField, descriptionField) && has(priorityField, requirementIDField) ||
+		has(descriptionField, titleField, featureField) && has(idField) ||
+		has(featureField, moduleField) && has(descriptionField) || has(featureField) && has(moduleField)
+}
+
+func unreadTable(header string) lang.Text {
+	return lang.Textf("this table was not read: its columns (%s) are not those of requirements or test cases; "+
+		"if it holds some, name a column Requirement or Expected result",
+		"未读取此表：它的列（%s）不像需求或测试用例；如果其中有需求，请把一列命名为“需求描述”或“预期结果”", header)
 }

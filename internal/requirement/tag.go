@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-const labelPattern = `(?i:acceptance(?: criteria| criterion| tests?)?|criteria|ACs?|test cases|scenarios|验收(?:标准|条件|准则|要点|项)?|测试(?:用例|要点|点))`
+const labelPattern = `(?i:acceptance(?: criteria| criterion| tests?| scenarios)?|criteria|ACs?|test cases|scenarios|验收(?:标准|条件|准则|要点|项)?|测试(?:用例|要点|点))`
 
 const idPattern = `([A-Z][A-Z0-9]*(?:[-_][A-Z][A-Z0-9]*)*[-_]\d+(?:[-_.]\d+)*[a-z]?|[A-Z]{2,}\d{2,}(?:\.\d+)*|(?:R|AC|TC|US|FR|NFR|UC|REQ)\d+(?:\.\d+)*)`
 
@@ -16,10 +16,13 @@ var (
 	leadingID       = lazyRegexp("^[\\[【(（`]?" + idPattern + "(?:[\\]】)）`]|\\b)\\s*([:：|]|[.、]|[-–—]+\\s)?\\s*")
 	trailingID      = lazyRegexp(`\s*[\[【(（]` + idPattern + `[\]】)）]$`)
 	spelledID       = lazyRegexp(`^(?i:requirement|需求)\s*(\d+(?:\.\d+)*)\s*[:：.、–—-]?\s*`)
+	storyID         = lazyRegexp(`^(?i:user story|用户故事)\s*(\d+(?:\.\d+)*)\s*[:：.、–—-]?\s*`)
+	shortID         = lazyRegexp(`^(?:(?i:module|feature|模块|功能)\s*)?([A-UW-Z]\d+(?:\.\d+)+|F\d+)(?:\s*[:：]\s*|\s+)`)
+	namedTitle      = lazyRegexp(`^(?i:requirement|需求)\s*[:：]`)
+	wordPriority    = lazyRegexp(`(?i)\s*[\[【(（]\s*(?:priority|优先级)\s*[:：]\s*([^\]】)）]+)[\]】)）]`)
 	sectionNumber   = lazyRegexp(`^(?:\d+(?:\.\d+)*(?:[.、]\s*|\s+)|[一二三四五六七八九十]+、\s*)`)
 	titlePriority   = lazyRegexp(`(?i)\s*(?:[\[【(（]\s*(?:(?:priority|优先级)\s*[:：]?\s*)?(P[0-3])\s*[\]】)）]|(?:[-–—|]\s*|\s)(P[0-3])$)`)
 	leadingPriority = lazyRegexp(`(?i)^(?:[\[【(（](P[0-3])[\]】)）]\s*[:：]?|(P[0-3])\s*[:：])\s*`)
-	priorityLine    = lazyRegexp(`(?i)^(?:priority|优先级)\s*[:：]\s*(P[0-3])[.。]?$`)
 	label           = lazyRegexp(`^[\[【]?` + labelPattern + `[\]】]?\s*[:：]?$`)
 	inlineLabel     = lazyRegexp(`^(\**` + labelPattern + `\**\s*[:：]\**)\s*[^\s*]`)
 )
@@ -35,17 +38,11 @@ type tags struct {
 	id, priority, text string
 	// certain says that the ID cannot be the subject of the sentence, as SKU-7 is in "SKU-7 is listed".
 	certain bool
+	mark    mark
 }
 
 func isLabel(text string) bool {
 	return len(text) < 40 && label().MatchString(sectionNumber().ReplaceAllString(text, ""))
-}
-
-func priorityIn(line string) string {
-	if found := priorityLine().FindStringSubmatch(line); found != nil {
-		return strings.ToUpper(found[1])
-	}
-	return ""
 }
 
 // standsAlone reports a line that does not continue the one before it.
@@ -63,10 +60,13 @@ func prefixOf(id string) string {
 func readTags(text string) tags {
 	t := tags{text: text}
 	t.takePriority()
+	t.takeMark()
+	t.takePriority()
 	if found := leadingID().FindStringSubmatch(t.text); found != nil && !slices.Contains(standards, prefixOf(found[1])) {
 		t.id, t.text = found[1], t.text[len(found[0]):]
 		t.certain = found[2] != "" || slices.Contains(usualPrefixes, prefixOf(t.id))
 		t.takePriority()
+		t.takeMark()
 	}
 	return t
 }
@@ -82,6 +82,8 @@ func readTitle(text string) tags {
 	priority := ""
 	if found := titlePriority().FindStringSubmatch(text); found != nil {
 		priority, text = strings.ToUpper(found[1]+found[2]), strings.TrimSpace(strings.Replace(text, found[0], " ", 1))
+	} else if found := wordPriority().FindStringSubmatch(text); found != nil && priorityOf(found[1]) != "" {
+		priority, text = priorityOf(found[1]), strings.TrimSpace(strings.Replace(text, found[0], " ", 1))
 	}
 	t := readTags(sectionNumber().ReplaceAllString(text, ""))
 	if priority != "" {
@@ -94,8 +96,17 @@ func readTitle(text string) tags {
 		t.id, t.text = found[1], strings.TrimSuffix(t.text, found[0])
 	} else if found := spelledID().FindStringSubmatch(t.text); found != nil {
 		t.id, t.text = "REQ-"+found[1], t.text[len(found[0]):]
+	} else if found := storyID().FindStringSubmatch(t.text); found != nil {
+		t.id, t.text = "US-"+found[1], t.text[len(found[0]):]
+	} else if found := shortID().FindStringSubmatch(t.text); found != nil {
+		t.id, t.text = found[1], t.text[len(found[0]):]
 	}
 	return t
+}
+
+// namesRequirement tells the ID of a requirement from that of a criterion or a test case.
+func namesRequirement(id string) bool {
+	return slices.Contains([]string{"FR", "NFR", "REQ", "US", "UC"}, prefixOf(id))
 }
 
 // fingerprint makes part of an ID from words alone, so that it survives edits elsewhere.

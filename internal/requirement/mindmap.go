@@ -1,0 +1,112 @@
+package requirement
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	actionWord = lazyRegexp(`(?i)^(?:(?:open|go to|click|type|enter|select|choose|press|submit|send|upload|fill|tap|navigate|log in|sign in)\b|` +
+		`打开|进入|访问|点击|单击|双击|输入|填写|选择|勾选|提交|上传|发送|调用|在.*(?:输入|点击|选择)|(?:测试)?步骤|step)`)
+	casePrefix = lazyRegexp(`(?i)^(?:tc|case|用例)(?:-(p\d))?\s*[:：]\s*`)
+)
+
+// mindMapBlocks decides which topics are modules and requirements, and which are cases with their steps and results.
+func mindMapBlocks(topics []block) []block {
+	var blocks []block
+	for _, t := range topics {
+		if t.kind == item {
+			blocks = appendTopic(blocks, t, 2)
+		} else {
+			blocks = append(blocks, t)
+		}
+	}
+	return blocks
+}
+
+func appendTopic(blocks []block, t block, level int) []block {
+	if len(t.children) == 0 {
+		return append(blocks, t)
+	}
+	if b, isCase := caseOfTopic(t, level); isCase {
+		return append(blocks, b)
+	}
+	if level > 2 && isChain(t) { // "Wrong password > An error is shown"
+		return append(blocks, t)
+	}
+	branches := t.children
+	t.kind, t.level, t.children = heading, level, nil
+	blocks = append(blocks, t)
+	// Criteria go before the sub-headings, or the last of those would take them.
+	var deeper []block
+	for _, branch := range branches {
+		if found := appendTopic(nil, branch, level+1); found[0].kind == heading {
+			deeper = append(deeper, found...)
+		} else {
+			blocks = append(blocks, found...)
+		}
+	}
+	return append(blocks, deeper...)
+}
+
+func isChain(t block) bool {
+	return len(t.children) == 0 || len(t.children) == 1 && isChain(t.children[0])
+}
+
+// caseOfTopic reads a topic whose branches are labelled as steps and results, or are steps with their results under them.
+func caseOfTopic(t block, level int) (block, bool) {
+	title := readTags(t.ownText())
+	prefix := casePrefix().FindStringSubmatch(title.text)
+	if prefix != nil {
+		if title.text = title.text[len(prefix[0]):]; prefix[1] != "" {
+			title.priority = priorityOf(prefix[1])
+		}
+	}
+	var r record
+	labelled, acts, answered := false, 0, 0
+	for _, branch := range t.children {
+		f, text := fieldOf(branch), branch.ownText()
+		if f.meaning >= preconditionField && f.meaning <= expectedField || f.meaning == priorityField {
+			labelled = labelled || f.meaning >= stepField
+			r = appendBranch(r, f, branch.children)
+			continue
+		}
+		if readTags(text).priority != "" || slices.ContainsFunc(branch.children, func(b block) bool { return len(b.children) > 0 }) {
+			return t, false
+		}
+		if actionWord().MatchString(text) || cutNumber(text).number > 0 && len(branch.children) > 0 {
+			acts++
+		}
+		answered += min(len(branch.children), 1)
+		r = appendBranch(r, field{meaning: stepField, text: text, source: branch}, branch.children)
+	}
+	marked := title.priority != "" && answered > 0
+	if !labelled && prefix == nil && !marked && (level == 2 || acts < len(t.children) || answered == 0) {
+		return t, false
+	}
+	b := r.asCase()
+	if b.place, b.known = t.place, title; title.priority == "" {
+		b.known.priority = r.tags().priority
+	}
+	if b.said == "" {
+		b.said = title.text
+	}
+	return b, true
+}
+
+// appendBranch adds a field. Under a bare label each topic is one more of its kind, and under a step each is a result.
+func appendBranch(r record, f field, under []block) record {
+	if f.text != "" {
+		r = append(r, f)
+	}
+	for _, b := range under {
+		next := fieldOf(b)
+		if next.meaning != expectedField && next.meaning != stepField {
+			if next = (field{meaning: f.meaning, text: strings.TrimSpace(b.ownText()), source: b}); f.meaning == stepField && f.text != "" {
+				next.meaning = expectedField
+			}
+		}
+		r = appendBranch(r, next, b.children)
+	}
+	return r
+}
