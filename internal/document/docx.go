@@ -24,6 +24,7 @@ type wordReader struct {
 	notes      map[string]*element // by "footnote" or "endnote" and ID
 	fields     []wordField         // a field may span paragraphs
 	carried    Block               // a paragraph whose end was deleted
+	unread     []Block             // they go last, so that none parts a list
 	paragraphs int
 	tables     int
 	grid       *gridBudget
@@ -51,7 +52,7 @@ func readDOCX(data []byte, options Options) ([]Block, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return outline(w.flush(lines)), nil
+	return append(outline(w.flush(lines)), w.unread...), nil
 }
 
 func newWordReader(parts archive, body string) (*wordReader, error) {
@@ -114,6 +115,9 @@ func (w *wordReader) appendParagraph(lines []wordLine, paragraph *element, place
 	}
 	seen := wordText{wordReader: w, styles: format[1:]}
 	seen.walk(paragraph)
+	if seen.skipped != "" {
+		w.unread = append(w.unread, Block{Kind: Unread, Text: seen.skipped, Place: place})
+	}
 	text := w.carried.Text + seen.text.String()
 	if end := paragraph.child("pPr", "rPr"); end.child("del") != nil || end.child("moveFrom") != nil {
 		w.carried = Block{Text: text, Place: place}

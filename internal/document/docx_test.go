@@ -119,6 +119,13 @@ func TestWordTextIsWhatAReaderSees(t *testing.T) {
 		"H1 Login", "P0 Lock after 5 tries", "P0 joined up", "P0 see FR-1", "P0 10³ (not on holidays)", "P0 boxed")
 }
 
+func TestWordSaysWhatItCouldNotRead(t *testing.T) {
+	body := para(`<r><object><OLEObject ProgID="Excel.Sheet.12"/></object></r>`) +
+		para("<r><drawing><graphic><relIds/></graphic></drawing></r>") + para("text")
+	expectSketch(t, "a.docx", wordFile(t, body, "", ""),
+		"P0 text", "U0 it holds an embedded file (Excel.Sheet.12); save that as a file of its own", "U0 it holds a SmartArt diagram")
+}
+
 func TestWordTablesBecomeGrids(t *testing.T) {
 	cell := func(content, properties string) string {
 		return "<tc><tcPr>" + properties + "</tcPr>" + content + "</tc>"

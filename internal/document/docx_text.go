@@ -28,6 +28,7 @@ type wordText struct {
 	hasLight   bool       // some of its letters are not bold
 	size       int        // of its smallest letters, in half points
 	inContents bool
+	skipped    string // what it holds whose text is kept elsewhere
 }
 
 func (t *wordText) walk(parent *element) {
@@ -132,9 +133,14 @@ func symbolOf(code string) string {
 
 func (t *wordText) findBoxes(parent *element) {
 	for child := range shown(parent) {
-		if child.name == "txbxContent" {
+		switch child.name {
+		case "txbxContent":
 			t.boxes = append(t.boxes, child)
-		} else {
+		case "relIds":
+			t.skipped = "it holds a SmartArt diagram"
+		case "OLEObject":
+			t.skipped = "it holds an embedded file (" + tidy(child.attribute("ProgID")) + "); save that as a file of its own"
+		default:
 			t.findBoxes(child)
 		}
 	}

@@ -40,7 +40,7 @@ func zipOf(t testing.TB, parts ...string) []byte {
 func sketch(blocks []Block) (lines []string) {
 	for _, block := range blocks {
 		if block.Kind != Table {
-			lines = append(lines, fmt.Sprintf("%c%d %s", "PHI"[block.Kind], block.Level, block.Text))
+			lines = append(lines, fmt.Sprintf("%c%d %s", "PHITU"[block.Kind], block.Level, block.Text))
 		}
 		for _, row := range block.Rows {
 			line := ""

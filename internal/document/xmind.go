@@ -131,7 +131,7 @@ func (m *mindMap) add(topic mindTopic, depth int, place Place) {
 	below := depth
 	if title := tidy(topic.Title); title != "" || depth == 0 {
 		place.Topic = strings.TrimPrefix(place.Topic+" > "+strings.ReplaceAll(title, "\n", " "), " > ")
-		block := Block{Kind: Item, Level: depth, Text: topic.priority() + title, Place: place}
+		block := Block{Kind: Item, Level: depth, Text: topic.priority() + topic.role() + title, Place: place}
 		if depth == 0 {
 			block.Kind, block.Level = Heading, 1
 		}
@@ -166,6 +166,17 @@ func (t mindTopic) priority() string {
 	for _, label := range t.Labels {
 		if label = strings.ToUpper(strings.TrimSpace(label)); slices.Contains([]string{"P0", "P1", "P2", "P3"}, label) {
 			return "[" + label + "] "
+		}
+	}
+	return ""
+}
+
+// role turns a label that says what a topic is into the prefix that other maps type. Any other label is a tag.
+func (t mindTopic) role() string {
+	const roles = "|前置|前置条件|步骤|操作步骤|执行步骤|测试步骤|预期|预期结果|期望结果|precondition|step|steps|expected|expected result|"
+	for _, label := range t.Labels {
+		if label = strings.TrimSpace(label); strings.Contains(roles, "|"+strings.ToLower(label)+"|") && !strings.HasPrefix(t.Title, label) {
+			return label + ": "
 		}
 	}
 	return ""
