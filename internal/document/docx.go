@@ -119,7 +119,8 @@ func (w *wordReader) appendParagraph(lines []wordLine, paragraph *element, place
 		w.unread = append(w.unread, Block{Kind: Unread, Text: seen.skipped, Place: place})
 	}
 	text := w.carried.Text + seen.text.String()
-	if end := paragraph.child("pPr", "rPr"); end.child("del") != nil || end.child("moveFrom") != nil {
+	if end := paragraph.child("pPr", "rPr"); end.child("del") != nil || end.child("moveFrom") != nil ||
+		text == "" && end.child("vanish").isOn() {
 		w.carried = Block{Text: text, Place: place}
 		return lines
 	}

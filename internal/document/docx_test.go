@@ -83,9 +83,10 @@ func TestWordListsNestAndKeepNamingLabels(t *testing.T) {
 	numbering := listOf(1, "decimalZero", "FR-%1", "lowerLetter", "%2)") + listOf(2, "bullet", "o") +
 		`<num numId="3"><abstractNumId val="1"/></num>` +
 		`<num numId="4"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="20"/></lvlOverride></num>`
-	body := para("one", inList(1, 0)) + para("sub", inList(1, 1)) + para("deep", inList(2, 0), `<ind left="1440"/>`) +
+	body := para("one", inList(1, 0)) + para("sub", inList(1, 1)) + para("deep", inList(2, 0), `<ind left="1440.0"/>`) +
 		para(wordRun("struck, but counted", "<strike/>"), inList(1, 0)) +
 		para("<del><r><delText>deleted</delText></r></del>", inList(1, 0), "<rPr><del/></rPr>") +
+		para(wordRun("hidden", "<vanish/>"), inList(1, 0), "<rPr><vanish/></rPr>") +
 		para("three", inList(3, 0)) + para("restarted", inList(4, 0)) + para("next", inList(4, 0))
 	expectSketch(t, "a.docx", wordFile(t, body, "", numbering),
 		"I1 FR-01 one", "I2 sub", "I3 deep", "I1 FR-03 three", "I1 FR-20 restarted", "I1 FR-21 next")

@@ -14,7 +14,9 @@ type wordField struct {
 	hidden   bool // it lies in a part of another field that is not shown
 }
 
-func (f wordField) isContents() bool { return strings.HasPrefix(strings.TrimSpace(f.code)+" ", "TOC ") }
+func (f wordField) isContents() bool {
+	return strings.HasPrefix(strings.ToUpper(strings.TrimSpace(f.code)), "TOC")
+}
 
 func (f wordField) hides() bool { return f.hidden || !f.inResult || f.isContents() }
 

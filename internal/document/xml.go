@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -120,7 +121,8 @@ func numberOr(text string, fallback int) int {
 	if text == "" {
 		return fallback
 	}
-	if number, err := strconv.ParseInt(text, 10, 32); err == nil {
+	whole, _, _ := strings.Cut(text, ".") // Google Docs writes 720.0
+	if number, err := strconv.ParseInt(whole, 10, 32); err == nil {
 		return int(number)
 	}
 	return fallback
