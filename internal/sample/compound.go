@@ -115,7 +115,7 @@ func (m *maker) isPlainlyNeeded(of *value, property tree.Member, unmarked bool) 
 		return false
 	}
 	sh, name := shapes[0], snake(property.Key)
-	if of.parts && (sh.format == "binary" || textOf(sh.items.Get("format")) == "binary") {
+	if of.parts && m.isFile(property.Value) {
 		return true
 	}
 	if !unmarked {

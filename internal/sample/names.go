@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ const (
 		"search nickname full_name display_name first_name last_name 描述 备注 标题 说明 姓名 昵称 关键字 关键词"
 	technicalNames = "id ids uid uuid sid username login account slug sku code key no ref sha hash path sort order type status version cursor " +
 		"format mode 用户名 账号 编码 编号"
+	idNames  = "id ids uid sid id_list"
 	endNames = "end to until before due deadline expires expiry expire expiration 结束 截止"
 )
 
@@ -76,8 +78,12 @@ var meanings = []meaning{
 	{"", "filename file_name 文件名", "test{{mock:random:8}}.txt", false},
 }
 
-// meaningOf goes by the format, and then by the name.
-func meaningOf(format, name string) (meaning, bool) {
+// meaningOf goes by the format or the description, and then by the name.
+func meaningOf(sh *shape, name string) (meaning, bool) {
+	format := sh.format
+	if format == "" && strings.Contains(strings.ToLower(sh.description), "base64") {
+		format = "byte"
+	}
 	i := slices.IndexFunc(meanings, func(m meaning) bool { return format != "" && slices.Contains(strings.Fields(m.formats), format) })
 	if i < 0 {
 		i = slices.IndexFunc(meanings, func(m meaning) bool { return endsIn(name, m.names) })
@@ -89,16 +95,17 @@ func meaningOf(format, name string) (meaning, bool) {
 }
 
 // dayFor keeps a start before its end.
-func dayFor(name string, writes bool) string {
+func dayFor(name string, writes bool, nth int) string {
+	days := -30
 	switch {
 	case mentions(name, "birth birthday dob 生日 出生"):
-		return "1990-01-01"
+		return fmt.Sprintf("%d-01-01", 1990-nth)
 	case mentions(name, endNames):
-		return "{{date:+30d}}"
+		days = 30
 	case writes:
-		return "{{date:+1d}}"
+		days = 1
 	}
-	return "{{date:-30d}}"
+	return fmt.Sprintf("{{date:%+dd}}", days+nth)
 }
 
 func numberFor(name string) int64 {

@@ -101,7 +101,7 @@ func roundedDown(number, step *big.Rat) *big.Rat {
 // numbers lists made-up numbers for a spot, the likeliest first.
 func numbers(sh *shape, at spot) (candidates []*tree.Node) {
 	step, wanted := sh.step(at.Type), whole(numberFor(at.Name))
-	if at.In == "path" {
+	if at.record {
 		wanted = whole(math.MaxInt32 - 1000) // no real record's
 	}
 	if at.Type == "integer" || sh.multiple != nil {

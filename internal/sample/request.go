@@ -19,10 +19,11 @@ type root struct {
 	sent      bool   // in the valid request
 }
 
-// Inputs makes an operation's valid request. refer may be nil. A path parameter that refer leaves open gets a value
-// that no real record is likely to have.
+// Inputs makes an operation's valid request. refer may be nil. Where it leaves open a path parameter, or an ID in a request
+// that writes, a required one gets a value that no real record is likely to have, and an optional one is left out.
 func (s *Sampler) Inputs(operation *openapi.Operation, refer Refer) *Inputs {
 	m := &maker{Sampler: s, refer: refer, spelled: map[*tree.Node]*tree.Node{}}
+	m.subject = strings.ToLower(operation.Path)
 	m.writes = !slices.Contains([]string{"GET", "HEAD", "OPTIONS", "QUERY"}, operation.Method)
 	m.signsIn = endsIn(snake(path.Base(operation.Path)), signInNames) && s.takesPassword(operation)
 	in := &Inputs{maker: m, Valid: Request{Operation: operation}}
@@ -34,6 +35,9 @@ func (s *Sampler) Inputs(operation *openapi.Operation, refer Refer) *Inputs {
 	}
 	if body := operation.Body; body != nil && (body.Required || m.writes) {
 		media := slices.MinFunc(body.Content, func(a, b openapi.Media) int { return cmp.Compare(s.encodingFor(a), s.encodingFor(b)) })
+		if s.encodingFor(media) == asJSON && s.holdsFile(media.Schema) { // springdoc labels uploads as JSON
+			media.Type = "multipart/form-data"
+		}
 		encoding := s.encodingFor(media)
 		at := spot{Field: Field{In: "body", Required: body.Required}, hint: media.Example, text: encoding != asJSON, parts: encoding == asParts}
 		if media.Schema == nil && (encoding == asForm || encoding == asParts) {
@@ -42,7 +46,9 @@ func (s *Sampler) Inputs(operation *openapi.Operation, refer Refer) *Inputs {
 		in.add(root{schema: media.Schema, at: at, sent: true})
 		in.Valid.MediaType = media.Type
 		if strings.Contains(media.Type, "*") {
-			in.Valid.MediaType = map[bool]string{true: jsonType, false: "application/octet-stream"}[encoding == asJSON]
+			if in.Valid.MediaType = jsonType; encoding != asJSON {
+				in.Valid.MediaType = "application/octet-stream"
+			}
 		}
 		if v := in.roots[len(in.roots)-1].value; v != nil {
 			in.Valid.xmlName = cmp.Or(v.shape.xmlName, path.Base(cmp.Or(textOf(media.Schema.Get("$ref")), "root")))
@@ -107,6 +113,17 @@ func (s *Sampler) takesPassword(operation *openapi.Operation) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return endsIn(snake(name), "password passwd pwd 密码") })
 }
 
+func (s *Sampler) holdsFile(schema *tree.Node) bool {
+	shapes := s.shapes(schema)
+	return len(shapes) > 0 && slices.ContainsFunc(shapes[0].properties, func(property tree.Member) bool { return s.isFile(property.Value) })
+}
+
+// isFile reports whether a schema is that of a file or a list of files.
+func (s *Sampler) isFile(schema *tree.Node) bool {
+	shapes := s.shapes(schema)
+	return len(shapes) > 0 && (shapes[0].format == "binary" || textOf(s.document.Resolve(shapes[0].items).Get("format")) == "binary")
+}
+
 // encoding is a way to write a body. The earlier is preferred.
 type encoding uint8
 
@@ -137,7 +154,7 @@ func encodingOf(mediaType string) encoding {
 
 func (s *Sampler) encodingFor(media openapi.Media) encoding {
 	if media.Type == "*/*" || media.Type == "application/*" {
-		if shapes := s.shapes(media.Schema); len(shapes) == 0 || shapes[0].format != "binary" {
+		if !s.isFile(media.Schema) {
 			return asJSON
 		}
 	}

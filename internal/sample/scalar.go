@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,9 +37,9 @@ func (m *maker) scalar(sh *shape, at spot) *tree.Node {
 	return nil
 }
 
-// examples lists what the document suggests for a spot. One in a path may be a real record's name.
+// examples lists what the document suggests for a spot. An example of a record's name may be a real record's.
 func examples(sh *shape, at spot) []*tree.Node {
-	if at.In == "path" && sh.enum == nil || at.nth > 0 {
+	if at.record || at.nth > 0 {
 		return nil
 	}
 	all := slices.Concat([]*tree.Node{at.hint}, sh.examples, []*tree.Node{sh.fallback})
@@ -64,20 +65,24 @@ func (m *maker) choice(sh *shape, at spot) *tree.Node {
 // isUnique reports whether two records may be unable to share this text.
 func (m *maker) isUnique(sh *shape, at spot) bool {
 	name := snake(at.Name)
-	if at.In == "path" {
+	if at.record {
 		return true
 	}
-	if !m.writes || at.In == "header" || at.In == "cookie" || sh.fallback != nil && strings.Contains(name, "_") {
+	if !m.writes || at.In == "header" || at.In == "cookie" {
 		return false
 	}
-	return endsIn(name, uniqueNames) || endsIn(name, uniqueCodes) && (len(examples(sh, at)) == 0 || !strings.Contains(name, "_"))
+	// The example of a server_name or a currency_code names something that exists, unless servers or currencies are what is written.
+	owner, _, compound := strings.Cut(name, "_")
+	own := !compound || mentions(owner, "user nick new") || strings.Contains(m.subject, owner) || len(examples(sh, at)) == 0
+	return own && (endsIn(name, uniqueNames) || endsIn(name, uniqueCodes))
 }
 
 // texts lists templates for a text, the likeliest first.
 func (m *maker) texts(sh *shape, at spot) (candidates []string) {
 	name := snake(at.Name)
-	meant, known := meaningOf(sh.format, name)
-	unique := m.isUnique(sh, at) && !known
+	meant, known := meaningOf(sh, name)
+	// DELETE /versions/1.0.0 may well find a record.
+	unique := m.isUnique(sh, at) && (!known || at.record && m.writes && sh.format == "" && !strings.Contains(meant.text, "{{mock:"))
 	var suggested []string
 	for _, example := range examples(sh, at) {
 		if text := example.Text; example.IsScalar() && text != "" && text != "string" && !meant.reaches && !address().MatchString(text) {
@@ -91,16 +96,22 @@ func (m *maker) texts(sh *shape, at spot) (candidates []string) {
 	switch {
 	case unique:
 		for _, text := range suggested {
+			if strings.Contains(text, " ") {
+				text += " "
+			}
 			candidates = append(candidates, text+random(6))
 		}
 		candidates = append(candidates, "test"+random(8), filler(sh.length.clamp(12)))
 		candidates = append(candidates, suggested...)
 	case known:
-		text := strings.Replace(meant.text, "DAY", dayFor(name, m.writes), 1)
+		text := strings.Replace(meant.text, "DAY", dayFor(name, m.writes, at.nth), 1)
 		if at.nth > 0 || m.isUnique(sh, at) {
 			text = strings.Replace(text, "test", "test"+random(6), 1)
 		}
-		candidates = append(suggested, text)
+		if strings.Contains(meant.formats, "base64") && uploadFor(name) == pictureUpload {
+			text = base64.StdEncoding.EncodeToString(picture())
+		}
+		candidates = slices.Concat(suggested, []string{text})
 		if meant.reaches {
 			candidates = append(candidates, "https://example.com", "http://example.com", random(4)+"@example.com", "example.com")
 		}
@@ -158,10 +169,10 @@ func filler(length int) string {
 func (m *maker) firstText(sh *shape, at spot, candidates []string, rule ...string) *tree.Node {
 	for _, candidate := range candidates {
 		forms := standIns(candidate, at.nth, len(sh.patterns) > 0)
-		if slices.ContainsFunc(forms, func(form string) bool { return !at.carries(form) || !m.breaksOnly(sh, tree.NewString(form), rule...) }) {
-			continue
+		unfit := func(form string) bool { return !at.carries(form) || !m.breaksOnly(sh, tree.NewString(form), rule...) }
+		if !slices.ContainsFunc(forms, unfit) {
+			return m.standFor(tree.NewString(forms[0]), candidate)
 		}
-		return m.standFor(tree.NewString(forms[0]), candidate)
 	}
 	return nil
 }
@@ -189,7 +200,7 @@ func standIns(text string, nth int, extremes bool) []string {
 		return []string{literal}
 	}
 	expand := func(text string, seed int) string {
-		day := func() time.Time { return time.Date(2030, 1, 1+seed, 0, 0, 0, 0, time.UTC) }
+		day := func() time.Time { return time.Date(2030, 1, 1+seed-nth, 0, 0, 0, 0, time.UTC) }
 		expanded, _ := template.NewScope(template.Sources{Seed: uint64(seed), Now: day}).Text(text)
 		return expanded
 	}

@@ -17,6 +17,12 @@ func uploadFor(name string) string {
 	return textUpload
 }
 
+func picture() []byte {
+	var content bytes.Buffer
+	_ = png.Encode(&content, image.NewGray(image.Rect(0, 0, 16, 16))) // a buffer takes any write
+	return content.Bytes()
+}
+
 func isUpload(value *tree.Node) bool {
 	name := textOf(value.Get("file"))
 	return len(value.Members) == 1 && (name == textUpload || name == pictureUpload)
@@ -26,17 +32,13 @@ func isUpload(value *tree.Node) bool {
 func (r Request) Files() map[string][]byte {
 	files := map[string][]byte{}
 	r.Body.Walk(func(n *tree.Node) {
-		if !isUpload(n) {
-			return
+		switch {
+		case !isUpload(n) || encodingOf(r.MediaType) != asParts:
+		case n.Get("file").Text == pictureUpload:
+			files[pictureUpload] = picture()
+		default:
+			files[textUpload] = []byte("A sample file.\n")
 		}
-		var content bytes.Buffer
-		name := n.Get("file").Text
-		if name == pictureUpload {
-			_ = png.Encode(&content, image.NewGray(image.Rect(0, 0, 16, 16))) // a buffer takes any write
-		} else {
-			content.WriteString("A sample file.\n")
-		}
-		files[name] = content.Bytes()
 	})
 	return files
 }

@@ -18,6 +18,7 @@ const (
 )
 
 var (
+	unmet       = lang.Text{EN: "no value that was tried meets all its conditions", ZH: "尝试过的值都不能满足其全部条件"}
 	neverMadeUp = lang.Text{EN: "a secret is never made up", ZH: "机密值不会自动生成"}
 	tooLarge    = lang.Text{EN: "it is too large or too deep to make up", ZH: "它太大或嵌套太深，无法自动生成"}
 )
@@ -27,6 +28,7 @@ type maker struct {
 	*Sampler
 	refer           Refer
 	writes, signsIn bool
+	subject         string                    // the operation's path, in lower case
 	spelled         map[*tree.Node]*tree.Node // what is sent in place of a node
 	trail           []*shape
 	room            int
@@ -35,13 +37,14 @@ type maker struct {
 // spot is a field, with what decides its value besides its schema.
 type spot struct {
 	Field
-	hint  *tree.Node // from an example of what holds it
-	depth int
-	nth   int  // tells the items of a list apart
-	text  bool // it is sent as text, so it has no type of its own
-	parts bool // it is in a multipart body
-	full  bool // optional properties are wanted too
-	fixed bool // it is a discriminator
+	hint   *tree.Node // from an example of what holds it
+	depth  int
+	nth    int  // tells the items of a list apart
+	text   bool // it is sent as text, so it has no type of its own
+	parts  bool // it is in a multipart body
+	full   bool // optional properties are wanted too
+	record bool // it names a record that is read or changed
+	fixed  bool // it is a discriminator
 }
 
 func (at spot) member(name string, required bool, hint *tree.Node) spot {
@@ -83,7 +86,7 @@ func (m *maker) start(schema *tree.Node, at spot) *value {
 	return m.value(schema, at)
 }
 
-// value makes the first of a schema's shapes that needs least. It returns nil only if Refer says to omit it.
+// value makes the first of a schema's shapes that needs least. It returns nil only for an optional value that is better left out.
 func (m *maker) value(schema *tree.Node, at spot) *value {
 	var best *value
 	for _, sh := range m.shapes(schema) {
@@ -117,7 +120,7 @@ func (m *maker) shaped(schema *tree.Node, sh *shape, at spot) *value {
 		other := at
 		other.full, other.nth = attempt == 1, at.nth+attempt-1
 		if v = m.build(&value{spot: other, schema: schema, shape: sh}); v == nil || attempt == 4 {
-			return m.giveUp(&value{spot: at, shape: sh}, lang.Text{EN: "no value that was tried meets all its conditions", ZH: "尝试过的值都不能满足其全部条件"})
+			return m.giveUp(&value{spot: at, shape: sh}, unmet)
 		}
 	}
 }
@@ -164,6 +167,7 @@ func (m *maker) build(v *value) *value {
 
 // leaf makes a text or a number, which may be a file, a secret or a record's name.
 func (m *maker) leaf(v *value) *value {
+	v.record = v.In == "path" || m.writes && v.In != "header" && v.In != "cookie" && endsIn(snake(v.Name), idNames)
 	v.node = m.scalar(v.shape, v.spot)
 	secret := v.shape.format == "password" || guard.Sensitive(v.Name)
 	if v.parts && v.shape.format == "binary" {
@@ -189,6 +193,10 @@ func (m *maker) leaf(v *value) *value {
 	case m.signsIn && v.In != "path" && endsIn(name, accountNames):
 		m.ask(v, "{{var:"+name+"}}", lang.Text{EN: "signing in takes a real account", ZH: "登录需要真实的账号"}).origin = referred
 		return v
+	case v.record && !v.Required:
+		return nil
+	case v.record && v.node != nil:
+		v.origin = referred
 	}
 	return m.orGiveUp(v)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	defaultLimit = 60
+	defaultLimit = 72
 	maxFields    = 150 // looked at in one parameter or body
 	variedDepth  = 4
 )
@@ -25,6 +25,7 @@ var alike = map[string]int{
 // candidate is a variant before it is chosen. Its request is put together only then.
 type candidate struct {
 	Variant
+	family      string // its rule; each type is a family of its own
 	order, cost int
 	request     func() (Request, bool)
 }
@@ -54,22 +55,23 @@ func (in *Inputs) mayVary(r root) bool {
 // choose takes, again and again, the candidate least like those taken so far.
 func (in *Inputs) choose(candidates []candidate, limit int) (variants []Variant) {
 	for i := range candidates {
-		candidates[i].order = i
+		c := &candidates[i]
+		if c.order, c.family = i, c.Rule; c.Rule == "type" {
+			c.family += c.Field.Type
+		}
 	}
 	var chosen []candidate
 	rules, fields, kinds := map[string]int{}, map[Field]int{}, map[Kind]int{}
 	sent := map[string]bool{string(in.Valid.Arguments().AppendJSON(nil)): true}
-	family := func(c *candidate) string {
-		if c.Rule == "type" {
-			return c.Rule + c.Field.Type
-		}
-		return c.Rule
-	}
 	for len(chosen) < limit && len(candidates) > 0 {
 		best, lowest := 0, unbounded
 		for i := range candidates {
 			c := &candidates[i]
-			if cost := c.cost + 4*rules[family(c)] + fields[c.Field] + kinds[c.Kind]/4; cost < lowest {
+			repeats := rules[c.family]
+			if alike[c.Rule] > 0 {
+				repeats *= 3
+			}
+			if cost := c.cost + 2*repeats + fields[c.Field] + kinds[c.Kind]/4; cost < lowest {
 				best, lowest = i, cost
 			}
 		}
@@ -82,11 +84,11 @@ func (in *Inputs) choose(candidates []candidate, limit int) (variants []Variant)
 		if spelled := string(request.Arguments().AppendJSON(nil)); !sent[spelled] {
 			sent[spelled], c.Request = true, request
 			chosen = append(chosen, c)
-			rules[family(&c)]++
+			rules[c.family]++
 			fields[c.Field]++
 			kinds[c.Kind]++
-			if rules[family(&c)] == alike[c.Rule] {
-				candidates = slices.DeleteFunc(candidates, func(other candidate) bool { return family(&other) == family(&c) })
+			if rules[c.family] == alike[c.Rule] {
+				candidates = slices.DeleteFunc(candidates, func(other candidate) bool { return other.family == c.family })
 			}
 		}
 	}
@@ -104,7 +106,8 @@ func (in *Inputs) choose(candidates []candidate, limit int) (variants []Variant)
 // wholeRequests are the variants that change no single field.
 func (in *Inputs) wholeRequests() (found []candidate) {
 	offer := func(kind Kind, rule string, label lang.Text, request Request) {
-		found = append(found, candidate{Variant: Variant{Kind: kind, Rule: rule, Label: label}, request: func() (Request, bool) { return request, true }})
+		variant := Variant{Kind: kind, Rule: rule, Label: label}
+		found = append(found, candidate{Variant: variant, request: func() (Request, bool) { return request, true }})
 	}
 	everything := map[int]*tree.Node{}
 	for i, r := range in.roots {

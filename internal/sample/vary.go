@@ -132,7 +132,11 @@ func (s site) varyNumber() {
 			s.offer(Refused, "fraction", fraction, "%s is %s, not a whole number", "%s 为 %s，不是整数", fraction.Text)
 		}
 		if sh.multiple != nil {
-			off := numberNode(moved(current, map[bool]*big.Rat{true: whole(1), false: quotient(sh.multiple, whole(2))}[s.Type == "integer"], 1))
+			distance := quotient(sh.multiple, whole(2))
+			if s.Type == "integer" {
+				distance = whole(1)
+			}
+			off := numberNode(moved(current, distance, 1))
 			s.refuse("multiple", off, "%s is %s, not a multiple of %s", "%s 为 %s，不是 %s 的倍数", off.Text, numberNode(sh.multiple).Text)
 		}
 	}

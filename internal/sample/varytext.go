@@ -20,7 +20,7 @@ var misfits = map[string]string{
 
 func (s site) varyText() {
 	sh, name := s.shape, snake(s.Name)
-	meant, known := meaningOf(sh.format, name)
+	meant, known := meaningOf(sh, name)
 	if misfit, ok := misfits[sh.format]; ok {
 		s.try(Refused, "format", []string{misfit}, "%s is not a valid %s", "%s 不是合法的 %s", sh.format)
 	}
@@ -58,7 +58,7 @@ func (s site) varyText() {
 		const long = 2000
 		s.try(Survived, "long", []string{filler(long)}, "%s has %s", "%s 有 %s", characters(long))
 	}
-	if sh.length.least == 0 && (!s.text || s.Required) {
+	if sh.length.least == 0 && (s.Required || !s.text && sh.length.most == unbounded) {
 		s.try(Survived, "empty", []string{""}, "%s is empty", "%s 为空")
 	}
 	s.try(Survived, "blank", []string{"   "}, "%s is only spaces", "%s 只有空格")
@@ -116,9 +116,11 @@ func (s site) patterns() {
 	const far = 200
 	shortest, _ := matching(s.shape.patterns[0], 0, 0)
 	longest, _ := matching(s.shape.patterns[0], far, 0)
-	if short, long := []rune(shortest), []rune(longest); len(short) > 0 && len(short) < len(long) && len(long) < far/2 && !address().MatchString(longest) {
+	short, long := []rune(shortest), []rune(longest)
+	if len(short) > 0 && len(short) < len(long) && len(long) < far/2 && !address().MatchString(longest) {
 		s.try(Refused, "pattern", []string{template.Escape(string(short[1:]))}, "%s is too short for its pattern", "%s 短于正则格式的要求")
-		s.try(Refused, "pattern", []string{template.Escape(longest + string(long[len(long)-1]))}, "%s is too long for its pattern", "%s 长于正则格式的要求")
+		longer := longest + string(long[len(long)-1])
+		s.try(Refused, "pattern", []string{template.Escape(longer)}, "%s is too long for its pattern", "%s 长于正则格式的要求")
 		if !s.w.maker.isUnique(s.shape, s.spot) {
 			s.try(Accepted, "shortest", []string{template.Escape(shortest)}, "%s is as short as its pattern allows", "%s 为正则格式允许的最短值")
 			s.try(Accepted, "longest", []string{template.Escape(longest)}, "%s is as long as its pattern allows", "%s 为正则格式允许的最长值")
