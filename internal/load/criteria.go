@@ -2,90 +2,135 @@ package load
 
 import (
 	"cmp"
+	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
+	"sentinel/internal/document"
+	"sentinel/internal/failure"
+	"sentinel/internal/reqcase"
 	"sentinel/internal/requirement"
 	"sentinel/internal/testcase"
+	"sentinel/internal/textfile"
 	"sentinel/internal/tree"
 )
 
 // criteria makes one case of each criterion in a requirement document.
-func criteria(file *testcase.File, kind fileKind) []testcase.Draft {
-	parse := requirement.ParseText
-	if kind == markdownKind {
-		parse = requirement.ParseMarkdown
+func criteria(name, dir string, data []byte, options testcase.FileOptions, reading document.Options) (*testcase.File, []testcase.Draft) {
+	extension := strings.ToLower(filepath.Ext(name))
+	// These are written to be run, so a fault in a sentence is reported. In other formats it becomes a manual check.
+	typed := slices.Contains([]string{".md", ".markdown", ".txt"}, extension)
+	var text string
+	var err error
+	if typed || extension == ".feature" {
+		text, err = textfile.Decode(data, reading.Encoding)
+	}
+	file := testcase.NewFile(name, dir, text, options)
+	read := &requirement.Document{}
+	switch {
+	case err != nil:
+	case extension == ".txt":
+		read.Requirements = requirement.ParseText(file.Text)
+	case typed:
+		read.Requirements = requirement.ParseMarkdown(file.Text)
+	default:
+		read, err = requirement.Read(name, data, reading)
+	}
+	if err != nil {
+		file.Problems = append(file.Problems, unreadableDocument(name, err))
+		return file, nil
 	}
 	var drafts []testcase.Draft
-	for _, req := range parse(file.Text) {
+	for _, req := range read.Requirements {
 		for _, criterion := range req.Criteria {
-			first := criterion.Lines[0]
-			steps := file.Sentence(criterion.Text, tree.Position{Line: first.Number, Column: first.Column})
-			drafts = append(drafts, testcase.Draft{Case: &testcase.Case{
-				Name:     criterion.ID + " " + gist(req.Title, criterion.Text, steps),
-				File:     file.Name,
-				Line:     first.Number,
-				Priority: cmp.Or(criterion.Priority, req.Priority, testcase.DefaultPriority),
-				Scenario: req.Title,
-				Covers:   []string{criterion.ID},
-				Steps:    steps,
-			}})
+			drafts = append(drafts, testcase.Draft{Case: criterionCase(file, options, req, criterion, typed)})
 		}
 	}
 	if len(drafts) == 0 {
-		file.Report(testcase.Source{File: file.Name}, "the document holds no criteria; write each as a list item, under a heading such as \"## AUTH-1 Sign in\"")
+		file.Report(testcase.Source{File: file.Name},
+			"the document holds no criteria; write each as a list item, under a heading such as \"## AUTH-1 Sign in\"")
 	}
-	return drafts
+	return file, drafts
 }
 
-// nameColumns is how wide a name may be after its ID.
-const nameColumns = 80
-
-// gist is a criterion whole if it fits. A longer one is known by what it expects, since most start with the same sign-in.
-func gist(title, text string, steps []testcase.Step) string {
-	if uniseg.StringWidth(text) <= nameColumns {
-		return shorten(text)
-	}
-	for _, step := range slices.Backward(steps) {
-		if (step.Asserts() || step.Type == "MANUAL_CHECK") && step.Source.Clause != "" {
-			text = withVerb(step)
-			break
+func unreadableDocument(name string, err error) testcase.Problem {
+	problem := unreadable(name, err)
+	if cause, ok := errors.AsType[*failure.Failure](err); ok {
+		if problem.Message = cause.Summary.EN; !cause.Hint.IsZero() {
+			problem.Message += "; " + cause.Hint.EN
 		}
 	}
-	if title != "" && uniseg.StringWidth(title) <= nameColumns/2 {
-		text = title + ": " + text
-	}
-	return shorten(text)
+	return problem
 }
 
-// withVerb gives a clause such as `not to see "Error"` the "expect" that it shares with the one before.
-func withVerb(step testcase.Step) string {
-	words, _, _ := strings.Cut(" "+strings.ToLower(step.Source.Clause), `"`)
-	if step.Asserts() && strings.Contains(words, " to ") && !strings.Contains(words, "expect") && !strings.Contains(words, "should") {
-		return "expect " + step.Source.Clause
+func criterionCase(file *testcase.File, options testcase.FileOptions, req requirement.Requirement, criterion requirement.Criterion, typed bool) *testcase.Case {
+	start := tree.Position{Line: criterion.Place.Line, Column: 1}
+	if typed {
+		start, criterion.Title = tree.Position{Line: criterion.Lines[0].Number, Column: criterion.Lines[0].Column}, ""
 	}
-	return step.Source.Clause
+	var setup, steps []testcase.Step
+	if typed && len(criterion.Parts) == 0 {
+		steps = file.Sentence(criterion.Text, start)
+	} else {
+		// A flow that is missing is reported when the case is linked.
+		script := reqcase.Compile(criterion, reqcase.Surroundings{Dir: file.Dir, Options: options, HasFlow: func(string) bool { return true }})
+		places := locator{file: file, next: start, lastLine: start.Line + len(criterion.Parts) + len(criterion.Lines)}
+		setup, steps = places.locate(script.Setup), places.locate(script.Steps)
+	}
+	described := reqcase.Describe(req.Title, req.Priority, criterion, slices.Concat(setup, steps))
+	described.File, described.Line, described.Setup, described.Steps = file.Name, start.Line, setup, steps
+	return described
 }
 
-// shorten keeps the start of a text, up to a word's end where the language has spaces, and never half a template.
-func shorten(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	end, columns := 0, 0
-	for clusters := uniseg.NewGraphemes(text); clusters.Next() && columns+clusters.Width() <= nameColumns; {
-		_, end = clusters.Positions()
-		columns += clusters.Width()
+// locator points a criterion's steps, in order, at the lines that hold their clauses.
+type locator struct {
+	file     *testcase.File
+	next     tree.Position
+	lastLine int
+}
+
+func (l *locator) locate(items []reqcase.Item) []testcase.Step {
+	steps := reqcase.Flatten(items)
+	for i := range steps {
+		steps[i].Source = l.find(steps[i].Source.Clause)
 	}
-	if end == len(text) {
-		return text
+	return steps
+}
+
+func (l *locator) find(clause string) testcase.Source {
+	if l.file.Text == "" { // a format whose lines, if it has any, are not what a person sees
+		return testcase.Source{File: l.file.Name, Line: l.next.Line, Clause: clause}
 	}
-	start := text[:end]
-	if space := strings.LastIndexByte(start, ' '); space > len(start)*2/3 {
-		start = start[:space]
+	length := 0
+	for at := l.next; at.Line <= l.lastLine && length == 0; at = (tree.Position{Line: at.Line + 1, Column: 1}) {
+		line := []rune(l.file.Source(at, 1).Text)
+		if before, _, found := strings.Cut(string(line[min(at.Column-1, len(line)):]), clause); found {
+			at.Column += utf8.RuneCountInString(before)
+			l.next, length = at, utf8.RuneCountInString(clause)
+		}
 	}
-	if open := strings.LastIndex(start, "{{"); open > strings.LastIndex(start, "}}") {
-		start = start[:open]
+	source := l.file.Source(l.next, length)
+	source.Length, source.Clause = cmp.Or(length, source.Length), clause
+	return source
+}
+
+// FlowFinder returns a function that reports whether the cases of a folder would find a flow. It is safe for concurrent use.
+func FlowFinder(folder string, options Options) func(name string) bool {
+	options.FlowFolders = append(slices.Clip(options.FlowFolders), folder)
+	l, err := newLoader(options)
+	var mutex sync.Mutex
+	known := map[string]bool{}
+	return func(name string) bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if _, asked := known[name]; !asked {
+			// A path would count from each case file's own folder.
+			known[name] = err == nil && !strings.ContainsAny(name, `/\`) && kindOf(name) != flowKind &&
+				l.findFlow(name, l.absolute(folder), testcase.Source{}) != nil
+		}
+		return known[name]
 	}
-	return strings.TrimRight(start, ",;，；、{") + "…"
 }
