@@ -66,8 +66,10 @@ func audit(t failer, document *openapi.Document, in *Inputs, variants []Variant)
 			continue
 		}
 		judged++
-		if variant.Kind == Accepted && len(faults) > 0 || variant.Kind == Refused && len(faults) != 1 {
-			t.Errorf("%s: %s (%s) has the faults %.300q\n%.600s", in.Valid.Operation.Name(), variant.Label.EN, variant.Rule, faults, spelled(variant.Request))
+		// One value of a wrong type or an unknown name may offend several schemas in several ways.
+		several := len(faults) > 1 && variant.Rule != "type" && variant.Rule != "unknown-property"
+		if variant.Kind == Accepted && len(faults) > 0 || variant.Kind == Refused && (len(faults) == 0 || several) {
+			t.Errorf("%s (%s) has the faults %.300q\n%.600s", variant.Label.EN, variant.Rule, faults, spelled(variant.Request))
 		}
 	}
 	return judged
@@ -130,7 +132,7 @@ func places(violations []string) []string {
 	if plain := slices.DeleteFunc(slices.Clone(violations), func(v string) bool { return strings.Contains(v, "fits none") }); len(plain) > 0 {
 		violations = plain
 	}
-	return slices.CompactFunc(violations, func(a, b string) bool { return a[:strings.Index(a, ": ")] == b[:strings.Index(b, ": ")] })
+	return slices.CompactFunc(violations, func(a, b string) bool { return strings.Split(a, ": ")[0] == strings.Split(b, ": ")[0] })
 }
 
 // reread is a value after a trip through a query: all text, or with what looks like a number or a boolean read as one.

@@ -84,7 +84,7 @@ func meaningOf(sh *shape, name string) (meaning, bool) {
 	if format == "" && strings.Contains(strings.ToLower(sh.description), "base64") {
 		format = "byte"
 	}
-	i := slices.IndexFunc(meanings, func(m meaning) bool { return format != "" && slices.Contains(strings.Fields(m.formats), format) })
+	i := slices.IndexFunc(meanings, func(m meaning) bool { return slices.Contains(strings.Fields(m.formats), format) })
 	if i < 0 {
 		i = slices.IndexFunc(meanings, func(m meaning) bool { return endsIn(name, m.names) })
 	}

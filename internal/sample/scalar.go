@@ -208,6 +208,11 @@ func standIns(text string, nth int, extremes bool) []string {
 	if !extremes {
 		return forms
 	}
+	for _, digit := range []string{"0", "9"} {
+		uuid := strings.ReplaceAll("xxxxxxxx-xxxx-4xxx-9xxx-xxxxxxxxxxxx", "x", digit)
+		extreme := strings.NewReplacer("{{mock:uuid}}", uuid, "{{mock:phone}}", "13"+strings.Repeat(digit, 9)).Replace(text)
+		forms = append(forms, expand(extreme, nth))
+	}
 	for i, fill := range []string{"a", "z", "0", "9", "a0", "0a"} {
 		forms = append(forms, expand(randomMock().ReplaceAllStringFunc(text, func(mock string) string {
 			length, _ := strconv.Atoi(randomMock().FindStringSubmatch(mock)[1])

@@ -209,7 +209,8 @@ func (s site) varyList() {
 func (s site) varyObject() {
 	const name = "unknown_property"
 	if s.shape.closed && s.In == "body" && (!s.text || s.depth == 0) && s.node.Get(name) == nil && len(s.children) < s.shape.size.most {
-		s.offer(Refused, "unknown-property", withMember(s.node, name, tree.NewString("test")), "%s has an unknown property", "%s 含有未定义的属性")
+		extended := withMember(s.node, name, tree.NewString("test"))
+		s.offer(Refused, "unknown-property", extended, "%s has an unknown property", "%s 含有未定义的属性")
 	}
 }
 

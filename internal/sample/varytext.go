@@ -118,12 +118,12 @@ func (s site) patterns() {
 	longest, _ := matching(s.shape.patterns[0], far, 0)
 	short, long := []rune(shortest), []rune(longest)
 	if len(short) > 0 && len(short) < len(long) && len(long) < far/2 && !address().MatchString(longest) {
-		s.try(Refused, "pattern", []string{template.Escape(string(short[1:]))}, "%s is too short for its pattern", "%s 短于正则格式的要求")
+		s.try(Refused, "pattern", literal(string(short[1:])), "%s is too short for its pattern", "%s 短于正则格式的要求")
 		longer := longest + string(long[len(long)-1])
-		s.try(Refused, "pattern", []string{template.Escape(longer)}, "%s is too long for its pattern", "%s 长于正则格式的要求")
+		s.try(Refused, "pattern", literal(longer), "%s is too long for its pattern", "%s 长于正则格式的要求")
 		if !s.w.maker.isUnique(s.shape, s.spot) {
-			s.try(Accepted, "shortest", []string{template.Escape(shortest)}, "%s is as short as its pattern allows", "%s 为正则格式允许的最短值")
-			s.try(Accepted, "longest", []string{template.Escape(longest)}, "%s is as long as its pattern allows", "%s 为正则格式允许的最长值")
+			s.try(Accepted, "shortest", literal(shortest), "%s is as short as its pattern allows", "%s 为正则格式允许的最短值")
+			s.try(Accepted, "longest", literal(longest), "%s is as long as its pattern allows", "%s 为正则格式允许的最长值")
 		}
 	}
 }
@@ -143,6 +143,8 @@ func (s site) padded(text string) []string {
 	}
 	return []string{filler(start) + string(runes[:max(0, min(len(runes), limits.most-start))])}
 }
+
+func literal(text string) []string { return []string{template.Escape(text)} }
 
 func characters(n int) lang.Text { return lang.Textf(plural(n, "%d character"), "%d 个字符", n) }
 
