@@ -133,8 +133,10 @@ func sized(sh *shape, length, nth int) (candidates []string) {
 	if length > longestText {
 		return nil
 	}
-	if length > 8 || len(sh.patterns) == 0 && nth > 0 {
+	if length > 8 {
 		candidates = append(candidates, filler(length))
+	} else if text, _ := matching("[a-z]*", length, nth); nth > 0 { // short mocks would sometimes be equal
+		candidates = append(candidates, text)
 	}
 	for _, pattern := range sh.patterns {
 		for other := range 3 {

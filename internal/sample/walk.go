@@ -29,8 +29,8 @@ func (w *walker) visit(top site) {
 	queue := []site{top}
 	for i := 0; i < len(queue) && i < maxFields; i++ {
 		s := queue[i]
-		s.union, s.unsure = s.union || s.shape.union, s.unsure || s.shape.unsure
 		s.missing()
+		s.union, s.unsure = s.union || s.shape.union, s.unsure || s.shape.unsure
 		if s.origin == given || s.fixed {
 			continue
 		}
@@ -139,6 +139,7 @@ func (s site) confirms(kind Kind, changed *tree.Node) bool {
 func (s site) missing() {
 	switch {
 	case !s.Required || s.isItem || s.stays || s.In == "path":
+	case s.text && s.union: // another branch may read what is left in another way
 	case s.Place == "" && s.text && len(s.shape.required) == 0: // an empty form or text is the same as none
 	case s.Place == "":
 		s.offer(Refused, "no-body", nil, "%s is missing", "缺少%s")
