@@ -23,6 +23,7 @@ type section struct {
 	description   []block // prose and table rows
 	labelled      bool    // "Acceptance criteria" has come by
 	stated        []block // the prose and rows after that label
+	lead          string  // "It shall refuse when:", which the items that follow complete
 	hasChildren   bool
 	isTitle       bool // of the whole document
 	named         bool // "Requirement: …" heads one requirement as surely as an ID does
@@ -34,27 +35,42 @@ type section struct {
 // lineLevel is the level of a line that serves as a heading: below every real one.
 const lineLevel = 1000
 
-type assembler struct {
+// manner is how to take a document.
+type manner struct {
 	everyLine bool // prose counts as criteria
-	titled    bool // the first heading is the document's title
-	current   *section
-	sections  []*section
+	// asTyped is for a document that is run with no review: no section is left out, and rows and labelled lines stay as they were typed.
+	asTyped bool
+}
+
+type assembler struct {
+	manner
+	titled   bool // the first heading is the document's title
+	current  *section
+	sections []*section
 	Document
 	ids          idSet // of requirements
 	criterionIDs idSet
 	leftOut      []*section
+	count        int  // of the blocks read
 	structured   bool // a list, a table or an ID gave criteria
 }
 
-func assemble(blocks []block, everyLine bool) *assembler {
-	a := &assembler{everyLine: everyLine, titled: hasTitle(blocks), current: &section{}, ids: idSet{}, criterionIDs: idSet{}}
+func assemble(blocks []block, how manner) *assembler {
+	a := &assembler{manner: how, titled: hasTitle(blocks), current: &section{}, ids: idSet{}, criterionIDs: idSet{}}
 	a.sections = []*section{a.current}
-	a.read(groupForms(groupScenarios(blocks)))
+	a.read(a.group(blocks))
 	for _, s := range a.sections {
 		a.finish(s)
 	}
 	a.warnOfLeftOut()
 	return a
+}
+
+func (a *assembler) group(blocks []block) []block {
+	if a.asTyped {
+		return groupScenarios(blocks)
+	}
+	return groupForms(groupScenarios(blocks))
 }
 
 // hasTitle reports a first heading that stands over all the others.
@@ -71,6 +87,8 @@ func (a *assembler) warn(place document.Place, message lang.Text) {
 func (a *assembler) read(blocks []block) {
 	for i, b := range blocks {
 		text := b.ownText()
+		a.count++
+		b.order = a.count
 		switch priority := priorityIn(text); {
 		case b.kind == table:
 			a.read(a.readTable(b))
@@ -81,7 +99,7 @@ func (a *assembler) read(blocks []block) {
 		case b.kind == heading && isLabel(text):
 			a.openLabel(b)
 		case isLabel(text) || !hasWords(text):
-			a.current.labelled, a.current.aside = a.current.labelled || hasWords(text), false
+			a.current.labelled, a.current.aside, a.current.lead = a.current.labelled || hasWords(text), false, ""
 			a.read(groupScenarios(b.children))
 		case priority != "":
 			a.current.priority = priority
@@ -90,25 +108,38 @@ func (a *assembler) read(blocks []block) {
 			a.open(b, b.level)
 		case a.headsList(b, blocks[i+1:]):
 			a.open(b, lineLevel)
-			a.read(groupForms(groupScenarios(b.children)))
-		case (a.current.isTitle || a.current.parent == nil) && a.current.id == "" && fieldOf(b).meaning == ignoredField && !runnable(text):
+			a.read(a.group(b.children))
+			if b.kind == item && a.current.id == "" && a.current.level == lineLevel { // a story ends with its sub-items
+				a.current = a.current.parent
+			}
+		case a.isFrontMatter(b):
 		case b.kind == item || a.current.id != "" && prefixOf(readTags(text).id) == "AC":
 			a.addItem(b)
 		case a.hasOwnID(b):
 			a.addSingle(b)
+		case criteriaColumn().MatchString(b.header):
+			a.addItem(b)
 		default:
 			a.addProse(b)
 		}
 	}
 }
 
+// isFrontMatter reports a line such as "Author: …" at the top of a document.
+func (a *assembler) isFrontMatter(b block) bool {
+	s := a.current
+	return !a.asTyped && (s.isTitle || s.parent == nil) && s.id == "" && fieldOf(b).meaning == ignoredField && !runnable(b.ownText())
+}
+
 func (a *assembler) addItem(b block) {
 	s := a.current
-	switch b.aside = s.aside; {
-	case s.parent == nil:
+	switch b.aside = s.aside && !a.asTyped; {
+	case s.parent == nil || b.place.Sheet != "" && isGeneral(s.text):
 		a.addSingle(b)
-	case s.id == "" && b.parts == nil && s.topic <= requirementsTopic && a.hasOwnID(b) && namesRequirement(readTags(b.ownText()).id):
+	case !a.asTyped && s.id == "" && b.parts == nil && s.topic != foreignTopic && namesRequirement(readTags(b.ownText())):
 		a.addSingle(b)
+	case s.lead != "" && b.parts == nil && readTags(b.ownText()).id == "" && !runnable(b.fullText()):
+		s.items = append(s.items, b.saying(joinClauses([]string{s.lead, b.fullText()})))
 	default:
 		s.items = append(s.items, b)
 	}
@@ -116,14 +147,17 @@ func (a *assembler) addItem(b block) {
 
 func (a *assembler) addProse(b block) {
 	s, text := a.current, b.ownText()
-	if b.kind == prose {
-		if s.aside = endsWithColon(text) && topicOf(text, requirementsTopic) == foreignTopic || s.aside && !endsWithColon(text) && s.id != ""; s.aside {
-			b.aside = true
+	if b.kind == prose && !a.asTyped {
+		s.aside = len(b.lines) == 1 && topicOf(text, requirementsTopic) == foreignTopic
+		if s.lead = ""; leadsIn(text) && !a.everyLine {
+			s.lead = text
 		}
 	}
 	switch story := storyIn(text); {
-	case story != "" && s.story == "" && s.parent != nil && !a.everyLine:
+	case story != "" && s.story == "" && s.parent != nil && !a.everyLine && !a.asTyped:
 		s.story = story
+	case b.aside:
+		a.leftOut = append(a.leftOut, &section{tags: tags{text: text}, source: b})
 	case a.everyLine && b.kind == prose:
 		for _, line := range splitLines(b) {
 			a.addItem(line)
@@ -140,7 +174,7 @@ func (a *assembler) addProse(b block) {
 // headsList reports a line such as "AUTH-1 Sign in", or one of several user stories, that is a heading in all but its mark-up.
 func (a *assembler) headsList(b block, following []block) bool {
 	s, t := a.current, readTags(b.ownText())
-	if storyIn(t.text) != "" && t.id == "" && s.id == "" && b.kind != tableRow {
+	if !a.asTyped && storyIn(t.text) != "" && t.id == "" && s.id == "" && b.kind != tableRow {
 		ofMany := s.parent == nil || s.story != "" || s.level == lineLevel || isGeneral(s.text)
 		return b.kind == item && len(b.children) > 0 || b.kind == prose && ofMany
 	}
@@ -203,16 +237,17 @@ func (a *assembler) open(b block, level int) {
 		a.current = a.current.parent
 	}
 	parent := a.current
-	if title.id == "" && (parent.id != "" || parent.named) {
-		parent.aside = topicOf(title.text, requirementsTopic) > requirementsTopic
+	if title.id == "" && (parent.id != "" || parent.named && !a.asTyped) {
+		parent.aside, parent.lead = topicOf(title.text, requirementsTopic) > requirementsTopic, ""
 		return
 	}
 	a.current = a.addSection(title, b)
 	s := a.current
 	s.level, s.story, s.named = level, cmp.Or(b.story, storyIn(title.text)), namedTitle().MatchString(title.text)
 	s.isTitle = a.titled && b.kind == heading && parent.parent == nil
-	if s.id == "" && !s.isTitle && !b.certain {
-		s.topic = topicOf(s.text, parent.topic)
+	if s.id == "" && !s.isTitle && !b.certain && !a.asTyped {
+		s.topic, s.priority = topicOf(s.text, parent.topic), cmp.Or(title.priority, priorityOfGroup(s.text), s.priority)
+		s.text = strings.TrimSpace(namedTitle().ReplaceAllString(s.text, ""))
 	}
 }
 
@@ -224,10 +259,14 @@ func (a *assembler) openLabel(b block) {
 	}
 	isChapter := s != a.current && s.isTitle || s.level == b.level &&
 		(s != a.current || s.topic > requirementsTopic || sectionNumber().MatchString(b.ownText()))
+	if a.asTyped {
+		a.current.labelled = true
+		return
+	}
 	if a.current = s; isChapter {
 		a.open(b, b.level)
 	}
-	a.current.labelled, a.current.aside = true, false
+	a.current.labelled, a.current.aside, a.current.lead = true, false, ""
 }
 
 func (a *assembler) addSection(title tags, source block) *section {
@@ -264,5 +303,8 @@ func (a *assembler) addEntry(b block) {
 	}
 	s.id, s.text, s.priority, s.mark = cmp.Or(s.id, e.id), cmp.Or(s.text, e.text), cmp.Or(e.priority, s.priority), cmp.Or(e.mark, s.mark)
 	s.module, s.story, s.hasEntry = e.module, cmp.Or(s.story, e.story), true
-	s.items = append(s.items, e.criteria...)
+	for _, c := range e.criteria {
+		c.order = b.order
+		s.items = append(s.items, c)
+	}
 }

@@ -30,6 +30,7 @@ type block struct {
 	children []block // of an item
 	markdown bool
 	place    document.Place // where lines do not tell it
+	order    int            // in which it was read
 	said     string         // its text, where that is not its lines
 
 	rows   []row  // of a table
@@ -41,9 +42,10 @@ type block struct {
 	known   tags // with a case's title as text
 	parts   []Part
 	story   string
-	certain bool // a heading names a requirement, whatever its words
-	counted bool // its ID ends in a position
-	aside   bool // it stands under a line such as "Out of scope:"
+	notes   []block // of a mind map's topic
+	certain bool    // a heading names a requirement, whatever its words
+	counted bool    // its ID ends in a position
+	aside   bool    // it stands under a line such as "Out of scope:"
 }
 
 func (b block) at() document.Place {
@@ -55,7 +57,7 @@ func (b block) at() document.Place {
 
 // saying makes an item with other words in the place of b.
 func (b block) saying(text string) block {
-	return block{kind: item, said: text, place: b.place, lines: b.appendLines(nil)}
+	return block{kind: item, said: text, order: b.order, aside: b.aside, place: b.place, lines: b.appendLines(nil)}
 }
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {

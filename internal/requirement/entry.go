@@ -67,11 +67,8 @@ func (r record) tags() tags {
 	return t
 }
 
-// cleanID closes up an ID that a narrow column has wrapped. A plain number only counts rows, and is no ID.
+// cleanID closes up an ID that a narrow column has wrapped.
 func cleanID(text string) string {
-	if strings.Trim(text, "0123456789") == "" && len(text) < 4 {
-		return ""
-	}
 	return strings.Trim(strings.Join(strings.Fields(text), ""), "`[]【】")
 }
 
@@ -131,6 +128,9 @@ func (r record) flows() []record {
 			}
 			numbered, flow = cutNumber(f.label).number > 0, append(flow, f)
 		case dataField, triggerField, expectedField, outputField:
+			if f.meaning == triggerField && flow.has(triggerField) {
+				finish()
+			}
 			flow = append(flow, f)
 		}
 	}
@@ -166,7 +166,9 @@ func (f field) oneLine() string {
 // criteria gives one for each item of a field, under its label if they make no sense without it.
 func (f field) criteria(labelled bool) []block {
 	blocks := f.blocks
-	if blocks == nil {
+	if isProse := f.meaning == descriptionField || f.meaning == statementField; blocks == nil && isProse && !isList(f.text) {
+		blocks = []block{f.source.saying(f.oneLine())}
+	} else if blocks == nil {
 		for _, p := range pointsOf(f.text) {
 			if !isBlank(p.text) {
 				blocks = append(blocks, f.source.saying(joinClauses(strings.Split(p.text, "\n"))))
@@ -174,7 +176,11 @@ func (f field) criteria(labelled bool) []block {
 		}
 	}
 	var criteria []block
-	for _, b := range groupScenarios(blocks) {
+	blocks = groupScenarios(blocks)
+	for i, b := range blocks {
+		if text := b.ownText(); b.kind == prose && (endsWithColon(text) && i+1 < len(blocks) || caption().MatchString(text)) {
+			continue
+		}
 		if last := len(criteria) - 1; last >= 0 && f.blocks == nil && endsWithColon(criteria[last].ownText()) {
 			criteria[last].children = append(criteria[last].children, b)
 		} else if labelled && readTags(b.ownText()).id == "" {

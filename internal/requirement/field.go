@@ -76,12 +76,13 @@ var fieldNames = map[meaning]string{
 		normalflow normalcourse basicpath flowofevents mainscenario mainsuccessscenario 步骤 操作 操作步骤 测试步骤 执行步骤 用例步骤 步骤描述 操作描述
 		流程 主流程 主要流程 基本流程 正常流程 操作流程 基本流 事件流 基本事件流 主事件流 基本路径 主成功场景`,
 	expectedField: `expected expectedresult expectedresults expectedoutcome expectedoutput expectedbehavior expectedbehaviour stepexpected then
-		postcondition postconditions systemresponse 预期 预期结果 期望结果 期望 预期输出 期望输出 后置条件 系统响应`,
+		postcondition postconditions systemresponse response 预期 预期结果 期望结果 期望 预期输出 期望输出 后置条件 系统响应`,
 	outputField: `output outputs behavior behaviour 输出 输出结果 输出项 行为`,
-	criteriaField: `acceptancecriteria acceptancecriterion acceptancescenarios acceptance criteria criterion ac
+	criteriaField: `acceptancecriteria acceptancecriterion acceptancescenarios acceptance criteria criterion ac functionalrequirements
 		验收标准 验收条件 验收准则 验收要点 准则 测试点 测试要点`,
 	ruleField: `rules businessrules validation exception exceptions exceptionflow exceptionflows alternativeflow alternativeflows alternateflow
-		alternateflows extensions edgecases errorhandling processing specialrequirements 规则 业务规则 校验 校验规则 异常 异常流程 异常流 异常处理
+		alternateflows extensions edgecases errorhandling processing specialrequirements stimulusresponsesequences
+		 规则 业务规则 校验 校验规则 异常 异常流程 异常流 异常处理
 		异常情况 异常事件流 备选流 备选流程 备选事件流 替代流程 扩展流程 扩展 分支流程 特殊需求 处理 处理逻辑 处理过程`,
 }
 

@@ -34,7 +34,7 @@ func (a *assembler) finish(s *section) {
 			a.leftOut = append(a.leftOut, &section{tags: tags{text: b.fullText()}, source: b})
 			continue
 		}
-		c := criterionOf(b, s, secure)
+		c := a.criterionOf(b, s, secure)
 		switch {
 		case c.ID != "":
 		case s.id == "":
@@ -54,7 +54,7 @@ func (a *assembler) finish(s *section) {
 // finishLine makes a requirement that shares its ID with its only criterion.
 func (a *assembler) finishLine(s *section, b block) {
 	r := s.requirement("")
-	c := criterionOf(b, s, s.aboutSecurity(r.Module))
+	c := a.criterionOf(b, s, s.aboutSecurity(r.Module))
 	if s.hasEntry && s.id != "" {
 		c.ID, c.MadeUpID = s.id, false
 	}
@@ -97,7 +97,7 @@ func (a *assembler) criteriaIn(s *section) []block {
 	if len(items) == 0 && len(s.stated) > 0 {
 		items, unused = s.stated, s.description
 	}
-	if s.topic > requirementsTopic && !s.labelled && !anyRunnable(items) {
+	if s.topic > requirementsTopic && !s.labelled && !slices.ContainsFunc(items, isTestCase) && !anyRunnable(items) {
 		a.leaveOut(s, slices.Concat(items, unused))
 		return nil
 	}
@@ -105,8 +105,11 @@ func (a *assembler) criteriaIn(s *section) []block {
 	if len(items) == 0 && s.id != "" {
 		return s.standIns()
 	}
+	if a.asTyped {
+		return items
+	}
 	// Beside criteria that are labelled as such or written to be run, prose only explains.
-	explains := len(items) > 0 && len(unused) > 0 && (s.labelled || anyRunnable(items)) || s.isTitle
+	explains := len(items) > 0 && len(unused) > 0 && (s.labelled || s.named || anyRunnable(items)) || s.isTitle
 	plain := len(items) == 0 && !s.hasChildren && s.topic == requirementsTopic && s.story == ""
 	var warned *block
 	for _, b := range unused {
@@ -114,10 +117,15 @@ func (a *assembler) criteriaIn(s *section) []block {
 		case b.table != nil && b.table != warned:
 			warned = b.table
 			a.warn(b.table.at(), unreadTable(b.header))
-		case b.kind == tableRow || explains || b.aside || endsWithColon(text) || caption().MatchString(text):
+		case b.kind == tableRow || explains || endsWithColon(text) || caption().MatchString(text):
+		case fieldOf(b).meaning == statementField || fieldOf(b).meaning == descriptionField:
+			items = append(items, b.saying(cmp.Or(fieldOf(b).text, text)))
 		case plain && !isBlank(text) || obliges(text) || !b.markdown && runnable(text):
 			items = append(items, b)
 		}
+	}
+	if s.id == "" { // elsewhere prose goes last, so that items keep their numbers
+		slices.SortStableFunc(items, func(x, y block) int { return x.order - y.order })
 	}
 	if len(items) == 0 && s.story != "" {
 		items = []block{s.source.saying(s.story)}
@@ -128,10 +136,12 @@ func (a *assembler) criteriaIn(s *section) []block {
 	return items
 }
 
+func isTestCase(b block) bool { return b.parts != nil }
+
 // leaveOut notes a section that holds no requirements, and points at any sentence in it that reads like one.
 func (a *assembler) leaveOut(s *section, blocks []block) {
 	for _, b := range blocks {
-		if s.topic == backgroundTopic && b.kind != tableRow && obliges(b.fullText()) {
+		if s.topic == backgroundTopic && b.kind != tableRow && obliges(strings.ReplaceAll(b.fullText(), "should", "")) {
 			a.warn(b.at(), lang.Textf("this reads like a requirement, but was left out with its section: %s; give it an ID to keep it",
 				"这句话像需求，但已随所在章节略过：%s；加上编号即可保留", excerpt(b.fullText())))
 		}
@@ -139,7 +149,7 @@ func (a *assembler) leaveOut(s *section, blocks []block) {
 	for s.parent != nil && s.parent.topic > requirementsTopic {
 		s = s.parent
 	}
-	if len(blocks) > 0 && (len(a.leftOut) == 0 || a.leftOut[len(a.leftOut)-1] != s) {
+	if slices.ContainsFunc(blocks, func(b block) bool { return b.kind != prose }) && (len(a.leftOut) == 0 || a.leftOut[len(a.leftOut)-1] != s) {
 		a.leftOut = append(a.leftOut, s)
 	}
 }
@@ -179,7 +189,7 @@ func (s *section) standIns() []block {
 }
 
 // criterionOf leaves the ID empty unless the block spells one.
-func criterionOf(b block, s *section, inSecureSection bool) Criterion {
+func (a *assembler) criterionOf(b block, s *section, inSecureSection bool) Criterion {
 	text := b.fullText()
 	t := readTags(text)
 	if t.id != "" && t.id != b.known.id && !s.accepts(t) || t.text == "" {
@@ -188,9 +198,9 @@ func criterionOf(b block, s *section, inSecureSection bool) Criterion {
 		t.takeMark()
 	}
 	c := Criterion{ID: cmp.Or(b.known.id, t.id), Title: b.known.text, Text: cmp.Or(t.text, text), Parts: b.parts, Place: b.at()}
-	if title, r := caseUnder(b); r != nil {
+	if title, r := caseUnder(b); r != nil && !a.asTyped {
 		c.Title, c.Parts, t.priority = title, partsOf(r), cmp.Or(t.priority, r.tags().priority)
-	} else if c.Parts == nil {
+	} else if c.Parts == nil && !a.asTyped {
 		c.Parts = scenarioParts(c.Text)
 	}
 	c.MadeUpID, c.Priority = c.ID == "" || b.counted, cmp.Or(b.known.priority, t.priority, sentence.PriorityOf(t.text), s.priority)

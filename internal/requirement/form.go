@@ -37,11 +37,29 @@ func startsWithID(b block) bool {
 // isFieldHeading reports a label that is set as a heading, below the given level and with no headings under it.
 func isFieldHeading(blocks []block, level int) bool {
 	f := fieldOf(blocks[0])
-	if blocks[0].level <= level || f.meaning == unknownField || f.text != "" || f.meaning == securityField || f.meaning == titleField {
+	if blocks[0].level <= level || f.text != "" || f.meaning < descriptionField && !namesActors(f) || f.meaning == securityField {
 		return false
 	}
 	next := slices.IndexFunc(blocks[1:], func(b block) bool { return b.kind == heading })
 	return next < 0 || blocks[1+next].level <= blocks[0].level
+}
+
+func namesActors(f field) bool {
+	return strings.Contains(fieldKey(f.label), "actor") || strings.HasSuffix(f.label, "参与者")
+}
+
+// isFormField tells a field of the requirement from one of the product, as in "Name: at most 20 letters" and "Status: paid or unpaid".
+func (f field) isFormField(position int) bool {
+	const longest = 30 // bytes of an author, a date or a state
+	switch f.meaning {
+	case unknownField, moduleField:
+		return f.meaning == moduleField && isTitle(f.text)
+	case titleField:
+		return position < 2 && !obliges(f.text)
+	case ignoredField:
+		return namesActors(f) || f.text != "" && len(f.text) <= longest && len(f.source.children) == 0
+	}
+	return true
 }
 
 func fieldOf(b block) field {
@@ -59,16 +77,10 @@ func fieldOf(b block) field {
 	return f
 }
 
-// readForm gives blocks back as they are unless they have two kinds of field, or if one is a case that can be run as it stands.
+// readForm gives blocks back as they are unless they make a form, or if one is a case that can be run as it stands.
 func readForm(blocks []block) []block {
 	fields, rest := readFields(blocks)
-	kinds := map[meaning]bool{}
-	for _, f := range fields {
-		if f.meaning == idField || f.meaning == requirementIDField || f.meaning >= descriptionField && f.meaning != priorityField && f.meaning != securityField {
-			kinds[f.meaning] = true
-		}
-	}
-	if len(kinds) < 2 || slices.ContainsFunc(blocks, holdsWholeCase) {
+	if !fields.isForm() || slices.ContainsFunc(blocks, holdsWholeCase) {
 		return blocks
 	}
 	var grouped []block
@@ -76,6 +88,20 @@ func readForm(blocks []block) []block {
 		grouped = append(grouped, block{kind: described, place: r[0].source.at(), entry: r.entry()})
 	}
 	return append(grouped, rest...)
+}
+
+// isForm reports steps, a description under a heading of its own, or two kinds of field, one of which no list of a product's own fields has.
+func (r record) isForm() bool {
+	kinds := map[meaning]bool{}
+	for _, f := range r {
+		if f.meaning == stepField || f.source.kind == heading && (f.meaning == descriptionField || f.meaning == statementField) {
+			return true
+		}
+		if f.meaning == idField || f.meaning == requirementIDField || f.meaning >= descriptionField && f.meaning != priorityField && f.meaning != securityField {
+			kinds[f.meaning] = true
+		}
+	}
+	return len(kinds) >= 2 && r.has(requirementIDField, storyField, preconditionField, triggerField, expectedField, outputField, criteriaField, ruleField)
 }
 
 func holdsWholeCase(b block) bool {
@@ -86,9 +112,15 @@ func holdsWholeCase(b block) bool {
 func readFields(blocks []block) (fields record, rest []block) {
 	for at := 0; at < len(blocks); at++ {
 		f := fieldOf(blocks[at])
-		if f.meaning == unknownField {
+		if !f.isFormField(len(fields) + len(rest)) {
 			rest = append(rest, blocks[at])
 			continue
+		}
+		if f.meaning == featureField && !strings.Contains(f.label, "名称") && !strings.Contains(fieldKey(f.label), "name") {
+			f.meaning = descriptionField
+		} else if rank, more, found := strings.Cut(f.text, ". "); found && f.meaning == priorityField {
+			fields = append(fields, field{meaning: priorityField, text: rank, source: f.source})
+			f.meaning, f.text = descriptionField, more
 		}
 		under := slices.Clone(f.source.children)
 		for f.text == "" && len(f.source.children) == 0 && at+1 < len(blocks) && f.takes(blocks[at+1], under) {
@@ -111,8 +143,9 @@ func (f field) takes(next block, taken []block) bool {
 	if next.kind != item && next.kind != prose || startsWithID(next) {
 		return false
 	}
-	if label := fieldOf(next).meaning; label != unknownField && (next.kind == prose || f.source.kind == item) {
-		return f.source.kind == heading && f.meaning != descriptionField && f.meaning != statementField
+	label := fieldOf(next).meaning
+	if label == triggerField || label == priorityField || label != unknownField && (next.kind == prose || f.source.kind == item) {
+		return f.source.kind == heading && label != priorityField && (f.meaning == criteriaField || label < preconditionField)
 	}
 	return f.source.kind == heading || len(taken) == 0 || next.kind == taken[len(taken)-1].kind || endsWithColon(taken[len(taken)-1].ownText())
 }

@@ -1,6 +1,7 @@
 package requirement
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ func layoutBlocks(found []document.Block) (blocks []block, warnings []Warning) {
 		case document.Unread:
 			warnings = append(warnings, Warning{d.Place, lang.Textf("this part could not be read: %s", "无法读取这一部分：%s", d.Text)})
 		case document.Table:
+			if last := len(blocks) - 1; last >= 0 && blocks[last].place.Sheet != d.Place.Sheet { // a sheet with no name of its own
+				blocks = append(blocks, block{kind: heading, level: 1, place: d.Place, said: "Sheet"})
+			}
 			b.kind, b.rows = table, make([]row, len(d.Rows))
 			for i, r := range d.Rows {
 				b.rows[i].Row = r
@@ -30,7 +34,12 @@ func layoutBlocks(found []document.Block) (blocks []block, warnings []Warning) {
 			b, at = nestItem(found, at-1)
 			blocks = append(blocks, b)
 		default:
-			blocks = appendParagraph(blocks, b.lines, b)
+			if len(b.lines) > 2 && !hasWords(b.lines[0].Text) { // code, or a drawing in characters
+				b.aside = true
+				blocks = append(blocks, b)
+			} else {
+				blocks = appendParagraph(blocks, b.lines, b)
+			}
 		}
 	}
 	return blocks, warnings
@@ -51,13 +60,19 @@ func nestItem(found []document.Block, at int) (block, int) {
 	d := found[at]
 	b := block{kind: item, place: d.Place}
 	for i, line := range linesOf(d.Text) {
-		if i == 0 {
+		if i > 0 && d.Place.Topic != "" {
+			b.lines = append(b.lines, line)
+		} else if i == 0 {
+			line.Text = cmp.Or(strings.TrimRight(line.Text, ";；"), line.Text)
 			b.lines = []Line{line.withoutTaskBox()}
 		} else {
 			b.children = append(b.children, block{kind: item, place: d.Place, lines: []Line{line}})
 		}
 	}
-	for at++; at < len(found) && found[at].Kind == document.Item && found[at].Level > d.Level; {
+	for at++; at < len(found) && found[at].Kind == document.Paragraph && found[at].Place.Topic != ""; at++ {
+		b.notes = appendParagraph(b.notes, linesOf(found[at].Text), block{place: d.Place})
+	}
+	for at < len(found) && found[at].Kind == document.Item && found[at].Level > d.Level {
 		var child block
 		child, at = nestItem(found, at)
 		b.children = append(b.children, child)
@@ -86,9 +101,12 @@ func promoteHeadings(blocks []block) []block {
 		return blocks
 	}
 	blocks = slices.Clone(blocks)
+	if levels[0] == 0 && blocks[0].kind == prose && !obliges(blocks[0].ownText()) && !runnable(blocks[0].ownText()) {
+		blocks[0].kind, blocks[0].level = heading, 1 // the title
+	}
 	for i, b := range blocks {
 		if headsSomething := i+1 < len(blocks) && (levels[i+1] == 0 || levels[i+1] > levels[i]); levels[i] > 0 && headsSomething && !runnable(b.ownText()) {
-			blocks[i].kind, blocks[i].level = heading, levels[i]
+			blocks[i].kind, blocks[i].level = heading, levels[i]+1
 		}
 	}
 	return blocks

@@ -143,7 +143,7 @@ func appendParagraph(blocks []block, lines []Line, like block) []block {
 			last.lines = append(last.lines, line)
 			continue
 		}
-		blocks, open = append(blocks, b), !isLabel(own)
+		blocks, open = append(blocks, b), !isLabel(own) && priorityIn(own) == ""
 	}
 	return blocks
 }

@@ -14,39 +14,60 @@ var (
 // mindMapBlocks decides which topics are modules and requirements, and which are cases with their steps and results.
 func mindMapBlocks(topics []block) []block {
 	var blocks []block
-	for _, t := range topics {
-		if t.kind == item {
-			blocks = appendTopic(blocks, t, 2)
-		} else {
-			blocks = append(blocks, t)
+	for len(topics) > 0 {
+		end := 1
+		for end < len(topics) && topics[end].kind == item {
+			end++
 		}
+		blocks, topics = appendBranches(append(blocks, topics[0]), topics[1:end], 2), topics[end:]
 	}
 	return blocks
 }
 
-func appendTopic(blocks []block, t block, level int) []block {
-	if len(t.children) == 0 {
-		return append(blocks, t)
-	}
-	if b, isCase := caseOfTopic(t, level); isCase {
-		return append(blocks, b)
-	}
-	if level > 2 && isChain(t) { // "Wrong password > An error is shown"
-		return append(blocks, t)
-	}
-	branches := t.children
-	t.kind, t.level, t.children = heading, level, nil
-	blocks = append(blocks, t)
-	// Criteria go before the sub-headings, or the last of those would take them.
+// appendBranches puts criteria before sub-headings, or the last of those would take them.
+func appendBranches(blocks, branches []block, level int) []block {
 	var deeper []block
 	for _, branch := range branches {
-		if found := appendTopic(nil, branch, level+1); found[0].kind == heading {
+		if found := appendTopic(nil, branch, level); found[0].kind == heading {
 			deeper = append(deeper, found...)
 		} else {
 			blocks = append(blocks, found...)
 		}
 	}
 	return append(blocks, deeper...)
+}
+
+// labelOf reads "Steps: …", or "Steps" with topics under it. A topic such as "Step 1" is the step itself.
+func labelOf(t block) field {
+	if f := fieldOf(t); f.text != "" || !strings.ContainsAny(f.label, "0123456789(（") {
+		return f
+	}
+	return field{}
+}
+
+func appendTopic(blocks []block, t block, level int) []block {
+	if len(t.children) == 0 {
+		t.children = t.notes
+		return append(blocks, t)
+	}
+	if b, isCase := caseOfTopic(t, level); isCase {
+		return append(blocks, b)
+	}
+	if level > 2 && isChain(t) { // "Wrong password > An error is shown"
+		return append(blocks, withNotes(t))
+	}
+	branches := t.children
+	t.kind, t.level, t.children = heading, level, nil
+	return appendBranches(append(append(blocks, t), t.notes...), branches, level+1)
+}
+
+func withNotes(t block) block {
+	children := slices.Clone(t.notes)
+	for _, child := range t.children {
+		children = append(children, withNotes(child))
+	}
+	t.children = children
+	return t
 }
 
 func isChain(t block) bool {
@@ -64,8 +85,15 @@ func caseOfTopic(t block, level int) (block, bool) {
 	}
 	var r record
 	labelled, acts, answered := false, 0, 0
+	for _, note := range t.notes { // by custom, a case's note is its precondition
+		if f := fieldOf(note); f.meaning == unknownField {
+			r = append(r, field{meaning: preconditionField, text: note.ownText(), source: note})
+		} else if f.text != "" {
+			r = append(r, f)
+		}
+	}
 	for _, branch := range t.children {
-		f, text := fieldOf(branch), branch.ownText()
+		f, text := labelOf(branch), branch.ownText()
 		if f.meaning >= preconditionField && f.meaning <= expectedField || f.meaning == priorityField {
 			labelled = labelled || f.meaning >= stepField
 			r = appendBranch(r, f, branch.children)
@@ -80,7 +108,7 @@ func caseOfTopic(t block, level int) (block, bool) {
 		answered += min(len(branch.children), 1)
 		r = appendBranch(r, field{meaning: stepField, text: text, source: branch}, branch.children)
 	}
-	marked := title.priority != "" && answered > 0
+	marked := title.priority != "" && (answered > 0 || acts == len(t.children))
 	if !labelled && prefix == nil && !marked && (level == 2 || acts < len(t.children) || answered == 0) {
 		return t, false
 	}
@@ -99,8 +127,11 @@ func appendBranch(r record, f field, under []block) record {
 	if f.text != "" {
 		r = append(r, f)
 	}
+	for _, note := range f.source.notes {
+		r = append(r, field{meaning: f.meaning, text: note.ownText(), source: note})
+	}
 	for _, b := range under {
-		next := fieldOf(b)
+		next := labelOf(b)
 		if next.meaning != expectedField && next.meaning != stepField {
 			if next = (field{meaning: f.meaning, text: strings.TrimSpace(b.ownText()), source: b}); f.meaning == stepField && f.text != "" {
 				next.meaning = expectedField

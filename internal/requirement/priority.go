@@ -46,3 +46,13 @@ func priorityIn(line string) string {
 	}
 	return ""
 }
+
+var priorityGroup = lazyRegexp(`(?i)\bhaves?\b|priority|优先级|^P\d\b`)
+
+// priorityOfGroup reads a heading such as "Must have" or "P1 features".
+func priorityOfGroup(title string) string {
+	if !priorityGroup().MatchString(title) {
+		return ""
+	}
+	return priorityOf(strings.TrimSuffix(title, "s"))
+}

@@ -46,12 +46,12 @@ func readFormat(name string, data []byte, options document.Options) (*Document, 
 	}
 	switch kind {
 	case ".txt":
-		return readText(text), nil
+		return assemble(promoteHeadings(textBlocks(text)), manner{everyLine: true}).after(nil), nil
 	case ".feature":
 		blocks, warnings, err := gherkinBlocks(text)
-		return assemble(blocks, false).after(warnings), err
+		return assemble(blocks, manner{}).after(warnings), err
 	}
-	return readMarkdown(text), nil
+	return readMarkdown(text, manner{}), nil
 }
 
 func (a *assembler) after(warnings []Warning) *Document {
@@ -59,17 +59,14 @@ func (a *assembler) after(warnings []Warning) *Document {
 }
 
 // readMarkdown takes a document with no lists, tables or IDs a line at a time, unless it is a specification in prose.
-func readMarkdown(text string) *Document {
+func readMarkdown(text string, how manner) *Document {
 	blocks := markdownBlocks(text)
-	a := assemble(blocks, false)
+	a := assemble(blocks, how)
 	if len(a.Requirements) == 0 || !a.structured && anyRunnable(slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.kind != prose })) {
-		a = assemble(blocks, true)
+		how.everyLine = true
+		a = assemble(blocks, how)
 	}
 	return a.after(nil)
-}
-
-func readText(text string) *Document {
-	return assemble(promoteHeadings(textBlocks(text)), true).after(nil)
 }
 
 func readLayout(name string, found []document.Block) *Document {
@@ -77,7 +74,7 @@ func readLayout(name string, found []document.Block) *Document {
 	if extension(name) == ".xmind" {
 		blocks = mindMapBlocks(blocks)
 	}
-	return assemble(promoteHeadings(blocks), false).after(warnings)
+	return assemble(promoteHeadings(blocks), manner{}).after(warnings)
 }
 
 func nothingFound(warnings []Warning) error {
@@ -92,8 +89,12 @@ func nothingFound(warnings []Warning) error {
 			"把每条验收标准写成“## AUTH-1 登录”这类标题下的列表项，或写成表头为编号、需求描述、优先级的表格")
 }
 
-// ParseMarkdown reads a Markdown document: a heading is a requirement and its list items are criteria.
-func ParseMarkdown(text string) []Requirement { return readMarkdown(text).Requirements }
+// ParseMarkdown reads a Markdown document that is run with no review, and so leaves nothing out.
+func ParseMarkdown(text string) []Requirement {
+	return readMarkdown(text, manner{asTyped: true}).Requirements
+}
 
-// ParseText reads plain text, in which each line is a criterion.
-func ParseText(text string) []Requirement { return readText(text).Requirements }
+// ParseText does the same for plain text, in which each line is a criterion.
+func ParseText(text string) []Requirement {
+	return assemble(textBlocks(text), manner{everyLine: true, asTyped: true}).Requirements
+}

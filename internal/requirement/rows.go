@@ -18,6 +18,7 @@ type rowReader struct {
 	groups   map[[3]string]*entry // the requirements of test cases
 	band     string               // the last row that only named a module
 	above    []string             // each column's last value
+	counts   bool                 // the IDs are 1, 2, 3, and name nothing
 	fromZero bool                 // plain priorities count from 0
 	unknown  map[string]bool      // priorities that were warned of
 }
@@ -35,6 +36,7 @@ func (t *rowReader) read(rows []row) []block {
 			t.blocks = append(t.blocks, rows[at].asText().saying(rows[at].asText().fullText()))
 		} else if t.isBand(rows[at]) {
 			t.band = values[0]
+			clear(t.above)
 		} else {
 			for end < len(rows) && t.continues(rows[at], rows[end]) {
 				end++
@@ -71,6 +73,10 @@ func (t *rowReader) settleColumns(rows []row) {
 			t.columns[i] = ignoredField
 		case m == securityField && marks < filled:
 			t.columns[i] = unknownField
+		case m == idField:
+			t.counts = len(rows) > 0 && slices.ContainsFunc(rows[:min(len(rows), 2)], func(r row) bool { return r.cell(i) == "1" })
+		case m == titleField && (t.has(descriptionField) && t.has(stepField) || slices.Contains(t.columns[i+1:], titleField)) && namesScenario(t.header.cell(i)):
+			t.columns[i] = featureField
 		case m == priorityField:
 			t.fromZero = slices.ContainsFunc(rows, func(r row) bool { return r.cell(i) == "0" })
 		}
@@ -81,6 +87,10 @@ func (t *rowReader) settleColumns(rows []row) {
 	if len(unread) > 0 && t.has(stepField) && t.header.typed == nil {
 		t.warn(t.header.Place, lang.Textf("these columns were not read: %s", "未读取这些列：%s", strings.Join(unread, ", ")))
 	}
+}
+
+func namesScenario(column string) bool {
+	return strings.HasSuffix(fieldKey(column), "scenario") || strings.HasSuffix(column, "场景")
 }
 
 func (r row) cell(column int) string {
@@ -142,7 +152,7 @@ func (t *rowReader) fields(rows []row) record {
 			if m == priorityField && t.fromZero && len(text) == 1 {
 				text = "P" + text
 			}
-			if !isBlank(text) && !repeated && (i >= len(r.Cells) || !r.Cells[i].FromLeft) {
+			if !isBlank(text) && !repeated && (m != idField || !t.counts) && (i >= len(r.Cells) || !r.Cells[i].FromLeft) {
 				fields = append(fields, field{meaning: m, label: strings.Join(strings.Fields(t.header.cell(i)), " "), text: text, source: r.source()})
 			}
 		}
@@ -256,7 +266,10 @@ func (t *rowReader) addRequirement(r record, rows []row) {
 		e.criteria = []block{rows[0].source().saying(cmp.Or(e.story, e.text))}
 	}
 	if first := &e.criteria[0]; len(details) > 0 {
-		*first = first.saying(strings.TrimPrefix(strings.Join(append([]string{first.said}, details...), " | "), " | "))
+		clauses := slices.DeleteFunc(append([]string{first.fullText()}, details...), isBlank)
+		if *first = first.saying(joinClauses(clauses)); rows[0].typed != nil {
+			first.said = strings.Join(clauses, " | ")
+		}
 	}
 	if r.has(criteriaField) {
 		e.text = cmp.Or(e.text, r.text(statementField, descriptionField), e.story)

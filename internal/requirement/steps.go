@@ -61,6 +61,15 @@ func pointsOf(text string) []point {
 	return points
 }
 
+func isList(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); bullet().MatchString(line) || cutNumber(line).number > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // splitRunOn parts "1. a 2. b", which was typed on one line, wherever the next number follows a pause outside quotation marks.
 func splitRunOn(p point) []point {
 	if p.number == 0 || !strings.Contains(p.text, strconv.Itoa(p.number+1)) && !strings.ContainsRune(p.text, '①'+rune(p.number)) {

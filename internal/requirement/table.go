@@ -25,9 +25,14 @@ const headerDepth = 20
 
 // readTable turns a table into entries and criteria. The rows of one whose columns mean nothing come back as plain text.
 func (a *assembler) readTable(t block) []block {
-	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return len(r.values()) == 0 })
+	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool {
+		return len(r.values()) == 0 && (r.typed == nil || r.Place != t.rows[0].Place) // Markdown always has a header
+	})
 	if len(rows) == 0 {
 		return nil
+	}
+	if a.asTyped {
+		return plainRows(t, rows[0], rows[1:])
 	}
 	if fields := keysAndValues(rows); fields != nil {
 		var blocks []block
@@ -40,18 +45,21 @@ func (a *assembler) readTable(t block) []block {
 		reader := rowReader{assembler: a, header: rows[at], columns: columns}
 		return reader.read(rows[at+1:])
 	}
-	if len(rows) > 1 && (rows[0].typed != nil || !readTags(rows[0].values()[0]+":").certain) {
-		header := rows[0]
-		rows = rows[1:]
-		if isDocumentControl(header, rows) && a.current.id == "" {
-			return nil
-		}
-		t.header = strings.Join(header.values(), ", ")
+	switch {
+	case rows[0].typed == nil && (len(rows) == 1 || readTags(rows[0].values()[0]).id != ""): // it has no header
+		return plainRows(t, row{}, rows)
+	case a.current.id == "" && isDocumentControl(rows[0], rows[1:]):
+		return nil
 	}
+	return plainRows(t, rows[0], rows[1:])
+}
+
+func plainRows(t block, header row, rows []row) []block {
+	names := strings.Join(header.values(), ", ")
 	blocks := make([]block, len(rows))
 	for i, r := range rows {
 		blocks[i] = r.asText()
-		blocks[i].header, blocks[i].table = t.header, &t
+		blocks[i].header, blocks[i].table = names, &t
 	}
 	return blocks
 }
@@ -107,7 +115,7 @@ func keysAndValues(rows []row) record {
 	for i, r := range rows {
 		cells := slices.DeleteFunc(slices.Clone(r.Cells), func(c document.Cell) bool { return c.FromLeft })
 		isHeading := len(r.values()) == 1 || len(r.values()) == 2 && meaningOf(r.values()[1]) != unknownField
-		if i == 0 && isHeading && (meaningOf(cells[0].Text) == unknownField || len(r.values()) == 2) {
+		if len(r.values()) == 0 || i == 0 && isHeading && (meaningOf(cells[0].Text) == unknownField || len(r.values()) == 2) {
 			continue
 		} else if i == 0 && len(cells) > 2 && meaningOf(cells[1].Text) != unknownField {
 			return nil
@@ -161,7 +169,7 @@ func findHeader(rows []row) (int, []meaning) {
 func columnsOf(header row) []meaning {
 	const longest = 60 // bytes of a column's name
 	columns := make([]meaning, len(header.Cells))
-	if len(header.values()) == 1 && len(columns) > 1 { // a title
+	if len(header.values()) <= 1 && len(columns) > 1 { // a title
 		return columns
 	}
 	for i, cell := range header.Cells {

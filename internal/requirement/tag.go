@@ -81,9 +81,9 @@ func (t *tags) takePriority() {
 func readTitle(text string) tags {
 	priority := ""
 	if found := titlePriority().FindStringSubmatch(text); found != nil {
-		priority, text = strings.ToUpper(found[1]+found[2]), strings.TrimSpace(strings.Replace(text, found[0], " ", 1))
+		priority, text = strings.ToUpper(found[1]+found[2]), without(text, found[0])
 	} else if found := wordPriority().FindStringSubmatch(text); found != nil && priorityOf(found[1]) != "" {
-		priority, text = priorityOf(found[1]), strings.TrimSpace(strings.Replace(text, found[0], " ", 1))
+		priority, text = priorityOf(found[1]), without(text, found[0])
 	}
 	t := readTags(sectionNumber().ReplaceAllString(text, ""))
 	if priority != "" {
@@ -93,7 +93,7 @@ func readTitle(text string) tags {
 		return t
 	}
 	if found := trailingID().FindStringSubmatch(t.text); found != nil && !slices.Contains(standards, prefixOf(found[1])) {
-		t.id, t.text = found[1], strings.TrimSuffix(t.text, found[0])
+		t.id, t.text = found[1], strings.TrimPrefix(strings.TrimSuffix(t.text, found[0]), "用例：")
 	} else if found := spelledID().FindStringSubmatch(t.text); found != nil {
 		t.id, t.text = "REQ-"+found[1], t.text[len(found[0]):]
 	} else if found := storyID().FindStringSubmatch(t.text); found != nil {
@@ -104,9 +104,14 @@ func readTitle(text string) tags {
 	return t
 }
 
+func without(text, part string) string {
+	before, after, _ := strings.Cut(text, part)
+	return strings.TrimSpace(before + " " + strings.TrimSpace(after))
+}
+
 // namesRequirement tells the ID of a requirement from that of a criterion or a test case.
-func namesRequirement(id string) bool {
-	return slices.Contains([]string{"FR", "NFR", "REQ", "US", "UC"}, prefixOf(id))
+func namesRequirement(t tags) bool {
+	return t.certain && prefixOf(t.id) != "AC" && prefixOf(t.id) != "TC"
 }
 
 // fingerprint makes part of an ID from words alone, so that it survives edits elsewhere.

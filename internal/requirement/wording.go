@@ -28,7 +28,7 @@ var (
 		`(?:overall|general)description|problem(?:statement)?|(?:intended|target)(?:audience|users?).*|audience|documentconventions|` +
 		`user(?:classes|characteristics|personas?|roles|types)|userclassescharacteristics|personas?|actors|roles|stakeholders|assumptions?|dependencies|` +
 		`(?:success|key)metrics|kpis|keyentities|datadictionary|datamodel|appendi(?:x|ces).*|tech(?:nology)?stack|` +
-		`(?:项目|产品|系统|文档|业务|需求|编写|总体|任务|建设)?(?:引言|前言|目的|背景|概述|简介|介绍|范围|目标|定位|愿景|概况)|总体描述|综合描述|总体说明|文档(?:说明|约定)|` +
+		`(?:项目|产品|系统|文档|业务|需求|编写|总体|任务|建设)?(?:引言|前言|目的|背景|概述|简介|介绍|范围|目标|定位|愿景|概况)|.{0,4}总览|总体描述|综合描述|总体说明|文档(?:说明|约定)|` +
 		`(?:预期)?读者.*|目标用户|用户(?:的?特[征点]|角色|画像|群体|分析|类型?)|角色(?:定义|说明)?|涉众|干系人|假[定设]|依赖|成功指标|核心价值|(?:市场|竞品)分析|` +
 		`数据(?:字典|模型)|附录.*|技术(?:栈|选型))$`)
 	foreignTitle = lazyRegexp(`^(?:glossary.*|definitions?|acronyms|abbreviations|terms|terminology|references?|related(?:documents|links)|` +
@@ -42,12 +42,13 @@ var (
 	// Among the requirements, these name features.
 	featureLike       = lazyRegexp(`roles|actors|schedule|timeline|milestones|roadmap|history|approval|review|risk|goal|terms|角色|排期|里程碑|审批|记录|历史|目录|风险|目标|画像|字典`)
 	titleJoint        = lazyRegexp(`(?i)\s+and\s+|[&,/、与和及]`)
-	requirementsTitle = lazyRegexp(`requirement|features|userstories|usecases|acceptance|testcases|需求|功能|要求|用户故事|用例|验收|规定`)
+	requirementsTitle = lazyRegexp(`requirement|features|userstories|usecases|acceptance|testcases|需求|功能|要求|用户故事|用例|验收|规定|^(?:design|设计)?(?:andimplementation)?(?:constraints|约束)`)
 	generalTitle      = lazyRegexp(`^(?:(?:specific|functional|system|product|detailed|core|key|added|modified)?(?:requirements?|features)|userstories|` +
-		`userscenariostesting|usecases|(?:具体|详细|核心|系统|产品)?(?:功能性?)?(?:需求|功能)(?:规定|说明|描述|列表|清单|详情|详述)?|用户故事)$`)
-	obligation = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|(?:系统|平台|软件)(?:需|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
-	storyStart = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
-	caption    = lazyRegexp(`(?i)^(?:!\[|(?:图|表|figure|fig\.|table)\s*\d)`)
+		`userscenariostesting|usecases|sheet|工作表|(?:具体|详细|核心|系统|产品)?(?:功能性?)?(?:需求|功能)(?:规定|说明|描述|列表|清单|详情|详述)?|用户故事)$`)
+	obligation   = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|(?:系统|平台|软件)(?:需|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
+	storyStart   = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
+	announcement = lazyRegexp(`(?i)follow|below|these|如下|以下|下列|下述`)
+	caption      = lazyRegexp(`(?i)^(?:!\[|(?:图|表|figure|fig\.|table)\s*\d)`)
 )
 
 // topicOf reads a title whole, so that "Order history" and "背景图片" stay requirements. One such as "Goals and risks" is read part by part.
@@ -81,6 +82,11 @@ func isGeneral(title string) bool { return generalTitle().MatchString(fieldKey(t
 
 // obliges reports prose that says what must be so.
 func obliges(text string) bool { return obligation().MatchString(text) }
+
+// leadsIn reports the first half of a rule whose other halves are the items after it.
+func leadsIn(text string) bool {
+	return endsWithColon(text) && obliges(text) && !announcement().MatchString(text)
+}
 
 // storyIn gives the user story that a text is, or "".
 func storyIn(text string) string {
