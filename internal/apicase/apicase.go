@@ -47,6 +47,7 @@ type generator struct {
 
 	resources                          map[string]*resource // by key
 	byNoun, byCollection, byParameters map[string][]*resource
+	byGroup                            map[string][]*resource // by the path above the collection: /wiki for /wiki/page/{name}
 	bySchema                           map[*tree.Node][]*resource
 	values                             map[string]*value // by variable
 
@@ -69,7 +70,8 @@ func Generate(document *openapi.Document, options Options) Result {
 		byOperation: map[*openapi.Operation]*route{}, byKey: map[string]*route{}, lists: map[string][]*route{},
 		resources: map[string]*resource{}, byNoun: map[string][]*resource{}, byCollection: map[string][]*resource{},
 		byParameters: map[string][]*resource{}, bySchema: map[*tree.Node][]*resource{}, values: map[string]*value{},
-		calls: map[callKey]*call{}, removals: map[*route]string{}, caseNames: names{}, resourceNames: names{}, variableNames: names{},
+		byGroup: map[string][]*resource{},
+		calls:   map[callKey]*call{}, removals: map[*route]string{}, caseNames: names{}, resourceNames: names{}, variableNames: names{},
 		shapes: map[*tree.Node]shape{}, nouns: map[string]string{}, squashes: map[string]string{}, uploaded: map[string]bool{},
 	}
 	g.fileNames.Take(flowFolder + "-") // a tag called Flows shares this spelling

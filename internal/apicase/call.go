@@ -81,8 +81,8 @@ func (g *generator) refer(c *call, field sample.Field) string {
 		return sample.Omit
 	case c.creates != nil && isTop && c.creates.chooses(field.Name) && id == "":
 		return ""
-	case c.signsIn() && among(squash(field.Name), "username user login account email phone mobile"):
-		return g.account(c, field)
+	case c.signsIn():
+		return ""
 	case id != "" && isTop && (noun == "" || noun == c.noun), isTop && among(field.Name, tokenFields):
 		return g.ownField(c, field)
 	case id != "" && noun == "": // category.id
@@ -176,14 +176,6 @@ func (g *generator) ownField(c *call, field sample.Field) string {
 	return "{{mock:uuid}}"
 }
 
-// account is who signs in: the document's example, or else whom a person names.
-func (g *generator) account(c *call, field sample.Field) string {
-	if declared, _ := g.field(g.input(c.Operation), field.Name); declared.schema.Get("example") != nil || declared.schema.Get("examples") != nil {
-		return ""
-	}
-	return given(snake(field.Name))
-}
-
 // reference fills a field that may name another record.
 func (g *generator) reference(c *call, field sample.Field, isID bool) string {
 	noun := g.nounIn(field.Name)
@@ -193,6 +185,11 @@ func (g *generator) reference(c *call, field sample.Field, isID bool) string {
 	if field.In != "body" && !field.Required || noun == "" {
 		if !field.Required && (isID || among(snake(field.Name), peopleWords)) {
 			return sample.Omit
+		}
+		if s := c.last(); isID && field.In == "body" && c.item && c.creates == nil && c.supply == made && g.canMake(s.resource) {
+			if own := g.valueOf(s.resource, field.Name); own != nil { // an update keeps what the record refers to
+				return variable(own.variable)
+			}
 		}
 		return g.sameAsPath(c, field)
 	}

@@ -51,6 +51,11 @@ func (g *generator) casesOf(r *route) (cases []drafted) {
 
 // makesItsRecords reports whether a read needs records, and a case can create them all.
 func (g *generator) makesItsRecords(c *call) bool {
+	// A new user is no member of a new team, unless some request makes it one.
+	if s := c.last(); c.item && s.resource != nil && s.resource != s.own && len(s.resource.parents) == 0 && g.opener(c.route) == nil &&
+		(len(c.slots) > 1 || s.noun != s.resource.slot.noun && s.own.list != nil) && g.rows(c.route).kind == "" {
+		return false
+	}
 	spelled := arguments(g.valid(c))
 	return len(template.Names(spelled)) > 0 && !slices.ContainsFunc(c.slots, func(s *slot) bool { return !g.canMake(s.resource) })
 }
@@ -94,6 +99,9 @@ func (p *plan) accepts(c *call, request sample.Request, only string) {
 	of := p.subject(c)
 	sent := p.try(c, request, "", of != nil)
 	p.steps = append(p.steps, p.succeeded(c.route)...)
+	if of != nil && c.method != http.MethodDelete {
+		p.steps = append(p.steps, p.keepExtras(c.route, of, func(extra *value) bool { return slices.Contains(p.wanted, extra.variable) })...)
+	}
 	switch {
 	case of == nil:
 	case c.method == http.MethodDelete:

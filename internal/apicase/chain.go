@@ -5,6 +5,7 @@ import (
 
 	"sentinel/internal/openapi"
 	"sentinel/internal/sample"
+	"sentinel/internal/template"
 	"sentinel/internal/tree"
 )
 
@@ -15,6 +16,11 @@ func (g *generator) chainCase(c *call) *plan {
 	}
 	of := c.creates.of
 	p := g.begin(c)
+	for _, later := range append(slices.Clone(of.updates), of.read, of.remove) {
+		if later != nil {
+			p.wanted = append(p.wanted, template.Names(arguments(g.valid(g.call(later, made))))...)
+		}
+	}
 	p.accepts(c, g.valid(c), "")
 	alone := len(p.steps)
 	p.isListed(of)

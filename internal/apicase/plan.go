@@ -23,6 +23,7 @@ type plan struct {
 	has                   map[string]bool // the variables that it probes for, and the links that it undoes
 	owns                  map[*resource]bool
 	uploads               map[string][]byte
+	wanted                []string // variables that later steps read, of records that earlier steps make
 	writes                bool
 	needs                 []string // of the flows that it uses
 }
@@ -41,8 +42,10 @@ func (p *plan) provide(c *call, steps ...*tree.Node) {
 			p.has[name] = true
 			p.provide(c, tree.NewString(look.url))
 			p.setup = append(p.setup, step("PROBE_API", line("url", look.url, "path", look.path, "name", name, "stored", look.stored)))
-		} else if v := p.values[name]; v != nil && c.supply == made && !p.owns[v.of] {
-			p.prepare(p.call(v.of.create, made))
+		} else if v := p.values[name]; v != nil && c.supply == made {
+			if v.used = true; !p.owns[v.of] {
+				p.prepare(p.call(v.of.create, made))
+			}
 		}
 	}
 }
@@ -169,24 +172,31 @@ func (g *generator) validFlow(c *call) draft.File {
 	comment := lang.Textf("A valid call of %s.", "%s 的一次有效调用。", c.Name())
 	if c.creates != nil {
 		comment = lang.Textf("Creates a record with %s. Cases that need one are BLOCKED if this fails.", "用 %s 创建一条记录。失败时，依赖它的用例为 BLOCKED。", c.Name())
-		for _, extra := range c.creates.of.extras {
-			if field, key := g.field(g.record(c.route), extra.field); key != "" {
-				steps = append(steps, step("EXTRACT_VARIABLE", line("name", extra.variable, "path", field.path)))
-			}
-		}
+		steps = append(steps, g.keepExtras(c.route, c.creates.of, func(extra *value) bool { return extra.used })...)
 	}
 	return g.flowFile(c.flow, comment, p.vars, steps)
+}
+
+// keepExtras takes fields other than the keys from a route's answer.
+func (g *generator) keepExtras(r *route, of *resource, wanted func(*value) bool) (steps []*tree.Node) {
+	for _, extra := range of.extras {
+		if field, key := g.field(g.record(r), extra.field); key != "" && wanted(extra) {
+			steps = append(steps, step("EXTRACT_VARIABLE", line("name", extra.variable, "path", field.path)))
+		}
+	}
+	return steps
 }
 
 // removalFlow names the flow that deletes a record, which may be gone already.
 func (g *generator) removalFlow(r *route) string {
 	if g.removals[r] == "" {
 		name := "undo " + stem(r)
+		statuses := []string{"2xx", "400", "404", "409", "410", "422"} // a link that is not there is refused in many ways
 		if own := r.last().own; own.remove == r && own.name != "" {
-			name = "delete " + strings.ReplaceAll(own.name, "_", " ")
+			name, statuses = "delete "+strings.ReplaceAll(own.name, "_", " "), []string{"2xx", "404", "410"}
 		}
 		g.removals[r] = g.fileNames.Take(flowFolder + draft.FileName(name) + ".flow.yaml")
-		steps := []*tree.Node{requestStep(arguments(g.valid(g.call(r, made)))), statusStep("2xx", "404", "410")}
+		steps := []*tree.Node{requestStep(arguments(g.valid(g.call(r, made)))), statusStep(statuses...)}
 		comment := lang.Textf("Cleans up with %s. What is gone already is fine.", "用 %s 清理。记录已不存在也算成功。", r.Name())
 		g.files = append(g.files, g.flowFile(g.removals[r], comment, tree.NewMap(), steps))
 	}

@@ -2,6 +2,7 @@ package apicase
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -27,6 +28,29 @@ func (g *generator) complete(c *call, request sample.Request) sample.Request {
 	return request
 }
 
+// furnish adds the optional fields without which a new record is of little use: an account's password, a repository's first commit,
+// and a list of words, such as scopes, that the document gives an example of.
+func (g *generator) furnish(c *call, request sample.Request, except string) sample.Request {
+	if c.creates == nil || request.Malformed || request.Body == nil || request.Body.Kind != tree.Map {
+		return request
+	}
+	for _, member := range g.input(c.Operation).fields {
+		field := parameter{name: member.Key, in: "body"}
+		declared := g.shapeOf(member.Value, "")
+		_, id := referent(member.Key)
+		switch kind, example := declared.kind, declared.schema.Get("example"); {
+		case member.Key == except || sentValue(request, field) != nil:
+		case kind == "string" && snake(member.Key) == "password" && mentions(c.noun, "user account member customer"):
+			request = withValue(request, field, tree.NewString("{{secret:PASSWORD}}"))
+		case kind == "boolean" && mentions(member.Key, "init initialize initialise"):
+			request = withValue(request, field, tree.NewBool(true))
+		case len(listed(example)) > 0 && example.Items[0].Kind == tree.String && id == "" && g.nounIn(member.Key) == "" && !guard.Sensitive(member.Key):
+			request = withValue(request, field, template.EscapeNode(example))
+		}
+	}
+	return request
+}
+
 // typed makes a template fit a field that is a number or a list.
 func (g *generator) typed(c *call, p parameter, text string) *tree.Node {
 	declared, _ := g.field(g.input(c.Operation), p.name)
@@ -44,7 +68,7 @@ func (g *generator) typed(c *call, p parameter, text string) *tree.Node {
 
 // valid is the request that must succeed. A name that will address the new record is sent even if it is optional, and is new each time.
 func (g *generator) valid(c *call) sample.Request {
-	return g.withFreshKey(c, g.complete(c, c.inputs.Valid))
+	return g.withFreshKey(c, g.furnish(c, g.complete(c, c.inputs.Valid), ""))
 }
 
 func (g *generator) withFreshKey(c *call, request sample.Request) sample.Request {
@@ -111,6 +135,9 @@ func (g *generator) isSound(c *call, variant *sample.Variant) bool {
 		return isMissing
 	}
 	variant.Request = g.complete(c, variant.Request)
+	if variant.Field.Place != "" || variant.Kind == sample.Accepted {
+		variant.Request = g.furnish(c, variant.Request, variant.Field.Place)
+	}
 	if c.creates == nil {
 		return true
 	}
@@ -177,6 +204,12 @@ func isRedirect(operation *openapi.Operation) bool {
 
 // opener is the PUT or POST that has to come before a route: starring before "is it starred" and before unstarring.
 func (g *generator) opener(r *route) *route {
+	if len(r.slots) > 0 && !r.item && !r.reads() {
+		start := g.byKey[http.MethodPost+strings.TrimSuffix(r.key, "/stop")+"/start"]
+		if start != nil && among(path.Base(r.Path), "stop delete") && g.hazard(start).IsZero() {
+			return start
+		}
+	}
 	if !among(r.method, "GET DELETE") || len(r.slots) == 0 || r.item && r.last().resource == r.last().own {
 		return nil
 	}

@@ -3,6 +3,7 @@ package apicase
 import (
 	"cmp"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type resource struct {
 type value struct {
 	of              *resource
 	variable, field string
+	used            bool
 }
 
 // creation says where each key of a new record is found.
@@ -81,6 +83,7 @@ func (g *generator) register(s *slot, parents []*slot) {
 	g.resources[s.key] = s.own
 	g.byNoun[s.noun] = append(g.byNoun[s.noun], s.own)
 	g.byCollection[s.collection] = append(g.byCollection[s.collection], s.own)
+	g.byGroup[path.Dir(s.collection)] = append(g.byGroup[path.Dir(s.collection)], s.own)
 	g.byParameters[spelling(s)] = append(g.byParameters[spelling(s)], s.own)
 }
 
@@ -114,16 +117,17 @@ func (g *generator) findCreation(r *route) {
 	if r.method != http.MethodPost || r.item || g.isHarmless(r) {
 		return
 	}
-	candidates := g.byCollection[r.key]
+	candidates := slices.Clone(g.byCollection[r.key])
 	for _, own := range candidates {
 		own.hasCollectionCreator = true
 	}
 	if len(candidates) == 0 {
-		candidates = slices.DeleteFunc(slices.Concat(g.linked(r), g.byNoun[r.noun]), func(other *resource) bool {
+		candidates = slices.DeleteFunc(slices.Concat(g.linked(r), g.byNoun[r.noun], g.byGroup[r.key]), func(other *resource) bool {
 			alike := other.read != nil && g.sameSchema(g.record(other.read), g.record(r)) || slices.Contains(g.linked(r), other)
 			return !alike || !isUnder(r.slots, other.parents)
 		})
 	}
+	slices.SortStableFunc(candidates, func(a, b *resource) int { return len(a.slot.parameters) - len(b.slot.parameters) })
 	for _, candidate := range candidates {
 		if sources := g.sources(r, candidate); sources != nil {
 			g.adopt(r, candidate, sources)
@@ -214,7 +218,8 @@ func (g *generator) findNamedCreation(r *route) {
 	if post := g.byKey[http.MethodPost+r.key]; !says || s.own.create != nil || post != nil && post != r && r.method == http.MethodPut {
 		return
 	}
-	if other, _ := g.referredTo(s, r.parents()); other == nil && len(s.parameters) == 1 && p.in == "path" && p.kind == "string" {
+	if other, _ := g.referredTo(s, r.parents()); other == nil && len(s.parameters) == 1 && p.in == "path" && p.kind == "string" &&
+		!mentions(p.name, "sha hash digest") {
 		g.adopt(r, s.own, []source{{sent: p}})
 		s.own.updates = slices.DeleteFunc(s.own.updates, func(update *route) bool { return update == r })
 	}

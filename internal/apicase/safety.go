@@ -82,14 +82,18 @@ func (g *generator) hazard(r *route) lang.Text {
 			"give it values that are safe here and a cleanup, then remove skip",
 			"它可能让服务器访问其他主机、发送消息、执行任务或转账；请填入安全的值并补上 cleanup，然后删除 skip")
 	}
-	slots, confined := r.slots, false
+	slots, confined, borrowed := r.slots, false, false
 	if r.creates != nil {
 		slots = r.parents()
 	}
 	for i, s := range slots {
 		owned := g.canMake(s.resource)
 		// A top record that cannot be made, such as a tenant, may be given by a person if the write stays below it.
-		if !owned && (confined || i == len(slots)-1 && r.creates == nil) {
+		borrowed = borrowed || !owned
+		if !owned && confined || borrowed && i == len(slots)-1 && r.creates == nil && (!owned || s.resource != s.own) {
+			if owned {
+				s = slots[0]
+			}
 			return lang.Textf("a case cannot create the record that {%s} names, so this would change somebody else's; "+
 				"add a setup that makes one, then remove skip",
 				"用例无法创建 {%s} 所指的记录，运行会改动他人的数据；请在 setup 中创建一条，然后删除 skip", s.parameters[len(s.parameters)-1].name)

@@ -47,7 +47,7 @@ func referent(name string) (noun, field string) {
 
 // isGeneric reports whether a parameter's name says nothing about the kind of record that it addresses.
 func isGeneric(name string) bool {
-	return among(squash(name), "id ids uuid uid pk name key code slug index number no type ref version path")
+	return among(squash(name), "id ids uuid uid pk name key code slug index number no type ref sha hash digest version path")
 }
 
 // names hands out names that differ even where letter case is ignored.
