@@ -148,16 +148,17 @@ func sourceName(path string) string {
 }
 
 // sameDocument reports whether the folder's drafts are of an earlier version of this document, by how many of its criteria or
-// operations are recognised. Unless they are, or --replace is given, it refuses.
-func (g *generation) sameDocument(recognised, earlier int) (bool, error) {
+// operations are still there. Unless they are, or --replace is given, it refuses.
+func (g *generation) sameDocument(verbatim, reworded, earlier int) (bool, error) {
 	const few = 3 // so few may all be rewritten at once
+	recognised := verbatim + reworded
 	switch {
 	case g.folder.Listing == nil:
 		return false, nil
 	case earlier == 0: // the other kind of document
 	case g.earlier.Source == g.now.Source && (recognised*10 >= earlier || earlier <= few),
-		withoutVersion(g.earlier.Source) == withoutVersion(g.now.Source) && recognised*4 >= earlier,
-		recognised*2 > earlier:
+		withoutVersion(g.earlier.Source) == withoutVersion(g.now.Source) && recognised*3 >= earlier,
+		recognised*2 > earlier && verbatim*3 >= earlier:
 		return true, nil
 	}
 	if g.replace {
@@ -171,6 +172,6 @@ func (g *generation) sameDocument(recognised, earlier int) (bool, error) {
 
 // withoutVersion makes the same of PRD.docx, PRD-v2.docx and "PRD final (1).pdf".
 func withoutVersion(path string) string {
-	name := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	name := strings.ToLower(strings.TrimSuffix(path, filepath.Ext(path)))
 	return regexp.MustCompile(`(?:rev|v)?\d+|final|copy|draft|new|最终版?|修订版?|副本|[^\pL]`).ReplaceAllString(name, "")
 }

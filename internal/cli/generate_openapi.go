@@ -32,7 +32,9 @@ func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 		g.now.Operations = append(g.now.Operations, listedOperation{
 			Method: listed.Method, Path: listed.Path, Cases: append([]string{}, listed.Cases...), Skipped: listed.Skipped.In(g.Language), Needs: listed.Needs,
 		})
-		g.needs = append(g.needs, listed.Needs...)
+		if listed.Skipped.IsZero() {
+			g.needs = append(g.needs, listed.Needs...)
+		}
 	}
 	for _, warning := range read.Warnings {
 		place := warning.File
@@ -50,7 +52,7 @@ func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 		return nil, problem
 	}
 	added, removed := missingFrom(g.earlier.Operations, g.now.Operations, "+"), missingFrom(g.now.Operations, g.earlier.Operations, "-")
-	again, err := g.sameDocument(len(g.earlier.Operations)-len(removed), len(g.earlier.Operations))
+	again, err := g.sameDocument(len(g.earlier.Operations)-len(removed), 0, len(g.earlier.Operations))
 	if again && len(added)+len(removed) > 0 {
 		g.say("\nOperations since the last import: %d added, %d removed", "\n与上次导入相比：新增 %d 个接口，删除 %d 个", len(added), len(removed))
 		g.items(added)

@@ -19,7 +19,7 @@ func (g *generation) fromRequirements(data []byte) ([]draft.File, error) {
 		return nil, g.unreadable(err)
 	}
 	g.now.Listing = reqcase.Import(g.earlier.Listing, read.Requirements)
-	again, err := g.sameDocument(g.now.Changes.Recognised, len(g.earlier.Criteria()))
+	again, err := g.sameDocument(g.now.Changes.Verbatim, g.now.Changes.Reworded, len(g.earlier.Criteria()))
 	if err != nil {
 		return nil, err
 	}

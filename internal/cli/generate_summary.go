@@ -10,7 +10,7 @@ import (
 )
 
 // longestList is how many lines of one list the terminal shows.
-const longestList = 15
+const longestList = 10
 
 // summaryPrinter gathers what the command prints once the folder is written.
 type summaryPrinter struct {
@@ -91,15 +91,23 @@ func (g *generation) summarise(files int, outcome draft.Outcome) {
 }
 
 func (p *summaryPrinter) summariseNeeds() {
-	var secrets, variables []lang.Text
+	var secrets, variables []string
 	slices.Sort(p.needs)
 	for _, need := range slices.Compact(p.needs) {
 		if name, isSecret := strings.CutPrefix(need, "secret:"); isSecret {
-			secrets = append(secrets, lang.Plain(secretPrefix+name))
+			secrets = append(secrets, secretPrefix+name)
 		} else {
-			variables = append(variables, lang.Plain("--var "+strings.TrimPrefix(need, "var:")+"=…"))
+			variables = append(variables, strings.TrimPrefix(need, "var:"))
 		}
 	}
-	p.list("Secrets to set in the environment:", "需要在环境变量中设置的密钥：", secrets)
-	p.list("Values that cases may need:", "用例可能需要的变量：", variables)
+	p.list("Secrets to set in the environment:", "需要在环境变量中设置的密钥：", inRows(secrets))
+	p.list("Values to give with --var NAME=VALUE, unless the test-data store has them:",
+		"需要用 --var 名称=值 提供的变量（测试数据中已有的除外）：", inRows(variables))
+}
+
+func inRows(names []string) (rows []lang.Text) {
+	for row := range slices.Chunk(names, 5) {
+		rows = append(rows, lang.Plain(strings.Join(row, ", ")))
+	}
+	return rows
 }

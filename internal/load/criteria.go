@@ -66,7 +66,9 @@ func unreadableDocument(name string, err error) testcase.Problem {
 	return problem
 }
 
-func criterionCase(file *testcase.File, options testcase.FileOptions, req requirement.Requirement, criterion requirement.Criterion, typed bool) *testcase.Case {
+func criterionCase(
+	file *testcase.File, options testcase.FileOptions, req requirement.Requirement, criterion requirement.Criterion, typed bool,
+) *testcase.Case {
 	start := tree.Position{Line: criterion.Place.Line, Column: 1}
 	if typed {
 		start, criterion.Title = tree.Position{Line: criterion.Lines[0].Number, Column: criterion.Lines[0].Column}, ""

@@ -55,8 +55,10 @@ type Changes struct {
 	Added   []Change `json:"added,omitempty"`
 	Changed []Change `json:"changed,omitempty"`
 	Removed []Change `json:"removed,omitempty"`
-	// Recognised counts the earlier criteria that are evidently still there, which tells a new version from another document.
-	Recognised int `json:"-"`
+	// These count the earlier criteria that are still there word for word, and those that are reworded under the same heading.
+	// They tell a new version from another document.
+	Verbatim int `json:"-"`
+	Reworded int `json:"-"`
 }
 
 // IsZero reports whether nothing changed.

@@ -141,12 +141,15 @@ func compare(before, after *side) (changes Changes) {
 		if old.SecurityCorrected || old.Security != old.SecurityDetected {
 			criterion.Security, criterion.SecurityCorrected = old.Security, true
 		}
-		if now.text == now.partner.text || now.parent.title != "" && now.parent.title == now.partner.parent.title && (now.madeUp || now.title == now.partner.title) {
-			changes.Recognised++
+		if now.text == now.partner.text {
+			changes.Verbatim++
+		} else if now.parent.title != "" && now.parent.title == now.partner.parent.title && (now.madeUp || now.title == now.partner.title) {
+			changes.Reworded++
 		}
 		var was map[string]string
 		for _, field := range [][3]string{
-			{"id", old.ID, criterion.ID}, {"title", old.Title, criterion.Title}, {"text", old.Text, criterion.Text}, {"priority", old.Priority, criterion.Priority},
+			{"id", old.ID, criterion.ID}, {"title", old.Title, criterion.Title},
+			{"text", old.Text, criterion.Text}, {"priority", old.Priority, criterion.Priority},
 		} {
 			if field[1] != field[2] {
 				if was == nil {

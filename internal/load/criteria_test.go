@@ -1,0 +1,32 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
+
+func TestEveryFormatRunsByItsParts(t *testing.T) {
+	inFolder(t, map[string]string{
+		"cart.feature": "Feature: Cart\n\n  Scenario: Emptying\n    Given I am on /cart\n    When I click \"Empty\"\n    Then I am on /shop\n" +
+			"    And I click \"Undo\"\n",
+		"sheet.csv": "用例编号,用例标题,步骤,预期结果\nTC-1,清空,打开 /cart,显示“{{ a | b }}”\n",
+	})
+	var got []string
+	for _, c := range mustLoad(t, Options{}, "cart.feature", "sheet.csv") {
+		for _, step := range slices.Concat(c.Setup, c.Steps) {
+			got = append(got, fmt.Sprintf("%s %s:%d:%d", step.Type, step.Source.File, step.Source.Line, step.Source.Column))
+		}
+		got = append(got, fmt.Sprint(len(c.Setup), " in setup"))
+	}
+	expect(t, got, []string{
+		"UI_GOTO cart.feature:4:13", "UI_CLICK cart.feature:5:12", "ASSERT_URL cart.feature:6:12", "MANUAL_CHECK cart.feature:7:9", "1 in setup",
+		"UI_GOTO sheet.csv:2:0", "MANUAL_CHECK sheet.csv:2:0", "0 in setup",
+	})
+}
+
+func TestAFlowIsFoundBeforeItsFolderExists(t *testing.T) {
+	inFolder(t, map[string]string{"flows/sign-in.flow.yaml": "steps: [Open /login]\n"})
+	has := FlowFinder("cases", Options{Root: "."})
+	expect(t, []bool{has("sign-in"), has("sign-out")}, []bool{true, false})
+}
