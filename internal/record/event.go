@@ -121,7 +121,8 @@ type Exchange struct {
 	Status          int                 `json:"status,omitempty"` // zero if no answer came
 	ResponseHeaders map[string][]string `json:"response_headers,omitempty"`
 	ResponseBody    string              `json:"response_body,omitempty"`
-	Cut             bool                `json:"cut,omitempty"` // set by the writer when it keeps only the start of a body
+	Cut             bool                `json:"cut,omitempty"`         // set by the writer when it keeps only the start of a body
+	RequestCut      bool                `json:"request_cut,omitempty"` // the request's body is not whole: it was cut, or is not UTF-8
 	DurationMS      int64               `json:"duration_ms"`
 }
 

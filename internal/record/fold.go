@@ -26,6 +26,7 @@ type fold struct {
 	first, last time.Time
 	closing     *Event
 	reviewMS    int64
+	answers     answers
 }
 
 type instance struct {
@@ -39,7 +40,7 @@ func newFold(plan *Plan) *fold {
 	for i := range plan.Cases {
 		total += max(len(plan.Cases[i].Rows), 1)
 	}
-	f := &fold{plan: plan, instances: make([]instance, 0, total), counts: Counts{Total: total}}
+	f := &fold{plan: plan, instances: make([]instance, 0, total), counts: Counts{Total: total}, answers: answers{}}
 	for i := range plan.Cases {
 		c := &plan.Cases[i]
 		if len(c.Rows) == 0 {
@@ -85,6 +86,7 @@ func (f *fold) apply(event *Event) Progress {
 	} else if inst := f.open(event); inst != nil {
 		progress.Case, progress.Row = inst.result.Case, inst.result.Row
 		inst.events = append(inst.events, event)
+		f.answers.add(event.Calls)
 		if event.Kind == StepFinished && event.stepIn(inst.result.Case).Type == "REQUEST_HUMAN" {
 			f.reviewMS += event.DurationMS
 		}
@@ -136,6 +138,7 @@ func (f *fold) finish(torn bool) *Results {
 	results := &Results{
 		Format: f.plan.Format, RunID: f.plan.RunID, Seed: f.plan.Seed, StartedAt: f.first, ReviewMS: f.reviewMS,
 		DurationMS: max(f.last.Sub(f.first).Milliseconds(), 0), Cases: make([]CaseResult, len(f.instances)),
+		Operations: f.answers.operations(f.plan.Contracts),
 	}
 	for i := range f.instances {
 		inst := &f.instances[i]

@@ -41,16 +41,18 @@ const (
 
 // Results is results.json.
 type Results struct {
-	Format     int          `json:"format"`
-	RunID      string       `json:"run_id"`
-	Status     Status       `json:"status"`
-	Seed       uint64       `json:"seed"`
-	StartedAt  time.Time    `json:"started_at,omitzero"`
-	QueuedMS   int64        `json:"queued_ms"`
-	ReviewMS   int64        `json:"review_ms"`
-	DurationMS int64        `json:"duration_ms"`
-	Summary    Counts       `json:"summary"`
-	Cases      []CaseResult `json:"cases"`
+	Format     int       `json:"format"`
+	RunID      string    `json:"run_id"`
+	Status     Status    `json:"status"`
+	Seed       uint64    `json:"seed"`
+	StartedAt  time.Time `json:"started_at,omitzero"`
+	QueuedMS   int64     `json:"queued_ms"`
+	ReviewMS   int64     `json:"review_ms"`
+	DurationMS int64     `json:"duration_ms"`
+	Summary    Counts    `json:"summary"`
+	// Operations is absent if the run has no contract.
+	Operations []OperationResult `json:"operations,omitempty"`
+	Cases      []CaseResult      `json:"cases"`
 }
 
 // Counts says how many instances there are, and how many have ended in each way.

@@ -216,9 +216,11 @@ func mapFailure(f *failure.Failure, change func(string) string) *failure.Failure
 func (s *scrubber) exchange(e Exchange) Exchange {
 	e.Method, e.URL = s.text(e.Method), s.url(e.URL)
 	e.RequestHeaders, e.ResponseHeaders = s.headers(e.RequestHeaders), s.headers(e.ResponseHeaders)
+	e.RequestCut = !utf8.ValidString(e.RequestBody)
 	for _, body := range []*string{&e.RequestBody, &e.ResponseBody} {
 		if *body = s.masker.Body(*body); len(*body) > s.bodyBytes {
 			*body, e.Cut = (*body)[:characterStart(*body, s.bodyBytes)], true
+			e.RequestCut = e.RequestCut || body == &e.RequestBody
 		}
 	}
 	return e

@@ -30,6 +30,10 @@ func (s *scrubber) plan(plan *Plan) *Plan {
 		frozen.Cases[i] = s.caseValues(plan.Cases[i], everywhere)
 	}
 	frozen.Settings = everywhere.settings(plan.Settings)
+	frozen.Contracts = mapped(plan.Contracts, func(contract Contract) Contract {
+		contract.File, contract.Title = valid(contract.File), s.text(contract.Title)
+		return contract
+	})
 	for i := range frozen.Cases {
 		s.caseSources(&frozen.Cases[i])
 	}

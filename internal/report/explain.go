@@ -169,7 +169,7 @@ func keyEvidence(attempt *record.AttemptResult) []record.Evidence {
 // textLayout writes explanations as plain or coloured text.
 type textLayout struct {
 	words
-	plan  *record.Plan
+	run   *record.Run
 	dir   string // the run's folder, as the reader would type it
 	width int
 	paint painter
@@ -179,7 +179,7 @@ type textLayout struct {
 const detailLines = 20
 
 func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptResult, others []*record.CaseResult) string {
-	e := l.explain(l.plan, result, attempt)
+	e := l.explain(l.run.Plan, result, attempt)
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s %s %s\n", l.paint.status(attempt.Status, l.badge(attempt.Status)), l.paint.dim("["+guard.Inert(e.code)+"]"),
 		l.paint.bold(strings.Join(guard.InertLines(e.summary), "\n  ")))
@@ -192,7 +192,7 @@ func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptRe
 		fmt.Fprintf(&out, "  %s %s%s\n", l.paint.dim(spaces(len(number))+" |"), spaces(uniseg.StringWidth(before)), l.paint.status(attempt.Status, carets))
 	}
 	if len(others) > 0 {
-		e.facts = append(e.facts, fact{l.t("also", "同样受阻"), l.names(others)})
+		e.facts = append(e.facts, fact{l.t("also", "同样"+l.status(attempt.Status)), l.names(others)})
 	}
 	var moves []fact
 	if e.hint != "" {
@@ -205,7 +205,10 @@ func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptRe
 	if len(places) > 0 {
 		moves = append(moves, fact{l.t("evidence", "证据"), strings.Join(places, "\n")})
 	}
-	moves = append(moves, fact{l.t("rerun", "重跑"), rerunCommand(l.plan, result)})
+	for _, line := range l.curlLines(l.run, attempt) {
+		moves = append(moves, fact{"curl", strings.TrimSpace(line.command + "\n" + guard.Inert(line.note))})
+	}
+	moves = append(moves, fact{l.t("rerun", "重跑"), rerunCommand(l.run.Plan, result)})
 	l.table(&out, e.facts, moves)
 	return out.String()
 }

@@ -72,6 +72,7 @@ func writeHTML(out io.Writer, run *record.Run, w words) error {
 	p.header()
 	p.attention()
 	p.criteria()
+	p.operations()
 	p.caseList()
 	p.events()
 	p.about()

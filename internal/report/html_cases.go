@@ -114,6 +114,12 @@ func (p *page) failure(result *record.CaseResult, attempt *record.AttemptResult)
 		e.facts = slices.Insert(e.facts, 0, fact{p.t("effect", "影响"), e.effect})
 	}
 	p.facts(append(e.facts, fact{p.t("try", "建议"), e.hint}))
+	for _, line := range p.curlLines(p.run, attempt) {
+		p.put(`<pre class="command" title="$">$</pre>`, p.t("Sends this request again", "重新发送该请求"), line.command)
+		if line.note != "" {
+			p.put(`<p class="remark">$</p>`, line.note)
+		}
+	}
 	p.put(`<pre class="command" title="$">$</pre></div>`+"\n", p.t("Runs this case again", "重新运行该用例"), rerunCommand(p.run.Plan, result))
 }
 

@@ -28,22 +28,16 @@ func (p *page) link(result *record.CaseResult) {
 // attention groups what failed or was blocked by its class. Failures lead, and among them the highest priority.
 func (p *page) attention() {
 	cases := p.run.Results.Cases
-	var groups [][]*record.CaseResult // each is told once
-	for i := range cases {
-		if cases[i].Status == record.Failed {
-			groups = append(groups, []*record.CaseResult{&cases[i]})
-		}
-	}
-	groups = append(groups, groupByCause(cases)...)
+	groups := append(problems(cases, record.Failed), problems(cases, record.Blocked)...)
 	if len(groups) == 0 {
 		return
 	}
-	slices.SortStableFunc(groups, func(a, b []*record.CaseResult) int { return cmp.Compare(a[0].Priority, b[0].Priority) })
-	byClass, counts := map[failure.Class][][]*record.CaseResult{}, map[failure.Class]*record.Counts{}
-	for _, group := range groups {
-		class := group[0].Failure.Class
-		byClass[class], counts[class] = append(byClass[class], group), cmp.Or(counts[class], &record.Counts{})
-		for _, result := range group {
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(a[0].Priority, b[0].Priority) })
+	byClass, counts := map[failure.Class][]group{}, map[failure.Class]*record.Counts{}
+	for _, same := range groups {
+		class := same[0].Failure.Class
+		byClass[class], counts[class] = append(byClass[class], same), cmp.Or(counts[class], &record.Counts{})
+		for _, result := range same {
 			counts[class].Add(result.Status)
 		}
 	}
@@ -55,19 +49,19 @@ func (p *page) attention() {
 	}
 }
 
-func (p *page) classGroup(class failure.Class, counts record.Counts, groups [][]*record.CaseResult) {
+func (p *page) classGroup(class failure.Class, counts record.Counts, groups []group) {
 	name, meaning := p.class(class)
 	p.put(`<section class="card class $"><div><h3>$</h3><p class="tally">$ <code>$</code></p><p class="muted">$</p></div><ul>`+"\n",
 		tone(counts.Worst()), name, p.tally(counts, unpainted), string(class), meaning)
-	for _, group := range groups[:min(len(groups), listedPerClass)] {
-		p.put(`<li><span class="tag">$</span> `, group[0].Priority)
-		p.link(group[0])
-		if len(group) > 1 {
-			p.put(` <span class="muted">$</span>`, p.f("and %d more, for the same reason", "及另外 %d 个，原因相同", len(group)-1))
+	for _, same := range groups[:min(len(groups), listedPerClass)] {
+		p.put(`<li><span class="tag">$</span> `, same[0].Priority)
+		p.link(same[0])
+		if len(same) > 1 {
+			p.put(` <span class="muted">$</span>`, p.f("and %d more, for the same reason", "及另外 %d 个，原因相同", len(same)-1))
 		}
-		p.put("<p>$</p></li>\n", clip(group[0].Failure.Full.Summary.In(p.code), 240))
+		p.put("<p>$</p></li>\n", clip(same[0].Failure.Full.Summary.In(p.code), 240))
 	}
-	if more := len(groups) - listedPerClass; more > 0 {
+	if more := len(slices.Concat(groups[min(len(groups), listedPerClass):]...)); more > 0 {
 		p.put(`<li class="muted">$</li>`, p.f("and %d more, among the cases below", "另有 %d 项，见下方用例列表", more))
 	}
 	p.put("</ul></section>\n")

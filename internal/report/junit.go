@@ -59,7 +59,7 @@ type (
 func (s junitSeconds) MarshalText() ([]byte, error) { return []byte(exactSeconds(int64(s))), nil }
 
 func writeJUnit(to io.Writer, run *record.Run, w words) error {
-	layout := textLayout{words: w, plan: run.Plan, dir: run.Plan.Folder, width: 120}
+	layout := textLayout{words: w, run: run, dir: run.Plan.Folder, width: 120}
 	root := junitRun{junitTotals: junitTotals{Name: "Sentinel", Time: junitSeconds(run.Results.DurationMS)}}
 	suites, seen := map[string]*junitSuite{}, map[[2]string]int{}
 	add := func(file string, started time.Time, c junitCase) {

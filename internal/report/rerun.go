@@ -25,7 +25,11 @@ func rerunCommand(plan *record.Plan, result *record.CaseResult) string {
 		command = append(command, "--row", strconv.Itoa(result.Row))
 	}
 	command = append(command, "--seed", strconv.FormatUint(plan.Seed, 10))
-	command = append(command, plan.Settings.RerunFlags...)
+	return shellLine(append(command, plan.Settings.RerunFlags...))
+}
+
+// shellLine quotes a command's words in place, and joins them.
+func shellLine(command []string) string {
 	for i, word := range command {
 		command[i] = shellWord(word)
 	}

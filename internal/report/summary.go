@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sentinel/internal/guard"
@@ -19,61 +20,64 @@ func (t *Terminal) Summary(run *record.Run) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	layout := textLayout{
-		words: t.words, plan: run.Plan, dir: filepath.ToSlash(cmp.Or(t.options.Dir, run.Dir)), width: t.options.Width, paint: t.paint,
+		words: t.words, run: run, dir: filepath.ToSlash(cmp.Or(t.options.Dir, run.Dir)), width: t.options.Width, paint: t.paint,
 	}
 	results := run.Results
-	t.section(len(results.Cases), func(i int) bool { return results.Cases[i].Status == record.Failed }, func(i int) string {
-		return "\n" + layout.failure(&results.Cases[i], &results.Cases[i].AttemptResult, nil)
-	})
-	blocked := groupByCause(results.Cases)
-	t.section(len(blocked), func(int) bool { return true }, func(i int) string {
-		return "\n" + layout.failure(blocked[i][0], &blocked[i][0].AttemptResult, blocked[i][1:])
-	})
+	for _, status := range []record.Status{record.Failed, record.Blocked} {
+		groups := problems(results.Cases, status)
+		if t.options.Verbose {
+			groups = groupBy(results.Cases, status, sharedCause)
+		}
+		t.section(groups, func(same group) string { return "\n" + layout.failure(same[0], &same[0].AttemptResult, same[1:]) })
+	}
 	gap := "\n"
-	t.section(len(results.Cases), func(i int) bool { return t.remark(&results.Cases[i]) != "" }, func(i int) string {
-		result := &results.Cases[i]
-		line := fmt.Sprintf("%s%s %s%s%s\n", gap, t.paint.status(result.Status, t.badge(result.Status)),
-			guard.Inert(t.title(result.Name, result.Row)), t.t(": ", "："), guard.Inert(t.remark(result)))
+	t.section(t.remarks(results.Cases), func(same group) string {
+		title := t.title(same[0].Name, same[0].Row)
+		if len(same) > 1 {
+			title = t.cases(len(same))
+		}
+		line := fmt.Sprintf("%s%s %s%s%s\n", gap, t.paint.status(same[0].Status, t.badge(same[0].Status)),
+			guard.Inert(title), t.t(": ", "："), guard.Inert(t.remark(same[0])))
 		gap = ""
 		return line
 	})
-	fmt.Fprintf(&t.pending, "\n%s\n%s%s\n%s%s\n", t.paint.status(results.Status, t.verdict(results)),
-		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f(" (%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)),
-		t.paint.dim(t.t("Report: ", "报告：")), guard.Inert(path.Join(layout.dir, record.ReportFile)))
+	fmt.Fprintf(&t.pending, "\n%s\n%s%s\n", t.paint.status(results.Status, t.verdict(results)),
+		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f(" (%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)))
+	if len(results.Operations) > 0 {
+		fmt.Fprintf(&t.pending, "%s%s\n", t.paint.dim(t.t("Operations: ", "接口：")), t.coverage(results.Coverage()))
+	}
+	fmt.Fprintf(&t.pending, "%s%s\n", t.paint.dim(t.t("Report: ", "报告：")), guard.Inert(path.Join(layout.dir, record.ReportFile)))
 	t.flush(nil)
 }
 
-// section prints the entries that are wanted, and counts those that there is no room for.
-func (t *Terminal) section(n int, wanted func(int) bool, entry func(int) string) {
-	count := 0
-	for i := range n {
-		if !wanted(i) {
-			continue
-		}
-		if count++; count <= explained || t.options.Verbose {
-			t.pending.WriteString(entry(i))
+// section prints an entry for each group, and counts the instances that there is no room for.
+func (t *Terminal) section(groups []group, entry func(group) string) {
+	more := 0
+	for i, same := range groups {
+		if i < explained || t.options.Verbose {
+			t.pending.WriteString(entry(same))
+		} else {
+			more += len(same)
 		}
 	}
-	if count > explained && !t.options.Verbose {
-		t.pending.WriteString(t.f("\n… and %d more, in the report\n", "\n… 还有 %d 项，见报告\n", count-explained))
+	if more > 0 {
+		t.pending.WriteString(t.f("\n… and %d more, in the report\n", "\n… 还有 %d 项，见报告\n", more))
 	}
 }
 
-// groupByCause gathers the blocked instances that share a cause, in the order of each group's first.
-func groupByCause(cases []record.CaseResult) [][]*record.CaseResult {
-	var groups [][]*record.CaseResult
-	index := map[string]int{}
+// remarks lists the instances that have one. Where there are many, those skipped for one reason share a line.
+func (t *Terminal) remarks(cases []record.CaseResult) []group {
+	var all []group
 	for i := range cases {
-		cause := sharedCause(&cases[i])
-		if cause == "" {
-			continue
+		if t.remark(&cases[i]) != "" {
+			all = append(all, group{&cases[i]})
 		}
-		if _, seen := index[cause]; !seen {
-			index[cause], groups = len(groups), append(groups, nil)
-		}
-		groups[index[cause]] = append(groups[index[cause]], &cases[i])
 	}
-	return groups
+	if len(all) <= explained || t.options.Verbose {
+		return all
+	}
+	all = slices.DeleteFunc(all, func(one group) bool { return one[0].Status == record.Skipped })
+	return append(all, groupBy(cases, record.Skipped, t.remark)...)
 }
 
 // remark is what there is to say of an instance that has no failure, yet did not simply pass.

@@ -21,6 +21,7 @@ const (
 	redrawEvery  = 80 * time.Millisecond
 	runningRows  = 6   // how many running instances the live view lists
 	listedPasses = 100 // in a larger run the live view only counts its passes
+	listedOthers = 100 // and past this many lines it only counts the rest too
 )
 
 // TerminalOptions say how to write to a terminal or a pipe.
@@ -45,6 +46,7 @@ type Terminal struct {
 	running  map[int]activity
 	counts   record.Counts
 	causes   map[string]bool // those that have blocked an instance already
+	listed   int             // how many instances have had a line
 	drawn    int             // how many lines of the live view are on the screen
 	nextDraw *time.Timer
 }
@@ -114,10 +116,11 @@ func (t *Terminal) finished(result *record.CaseResult, total int) {
 	if !t.options.Verbose {
 		cause := sharedCause(result)
 		if t.causes[cause] || result.Status == record.Cancelled && result.Attempt == 0 ||
-			result.Status == record.Passed && t.options.Live && total > listedPasses {
+			result.Status == record.Passed && t.options.Live && total > listedPasses || t.options.Live && t.listed >= listedOthers {
 			return
 		}
 		t.causes[cause] = cause != ""
+		t.listed++
 	}
 	badge := padded(t.badge(result.Status), uniseg.StringWidth(t.badge(record.PassedWithRecovery)))
 	fmt.Fprintf(&t.pending, "%s %s %s\n", t.paint.status(result.Status, badge),
@@ -129,18 +132,6 @@ func (t *Terminal) finished(result *record.CaseResult, total int) {
 		step := &result.Steps[i]
 		fmt.Fprintf(&t.pending, "    %s %s\n", t.paint.status(step.Status, mark(step.Status)), guard.Inert(t.describeTaken(step)))
 	}
-}
-
-// sharedCause is the same for instances that one thing has blocked, and empty for any that is not blocked.
-func sharedCause(result *record.CaseResult) string {
-	if result.Status != record.Blocked || result.Failure == nil {
-		return ""
-	}
-	cause := result.Failure.Code + " " + result.Failure.Message
-	if step := result.Culprit; step != nil { // the same words from two different steps may have two causes
-		cause += " " + place(step.Step.Source.File, step.Step.Source.Line, step.Step.Source.Column)
-	}
-	return cause
 }
 
 func (t *Terminal) redraw() {

@@ -40,6 +40,7 @@
   cleanup   did not succeed, so test data may be left behind: DELETE /api/orders/18 did not answer within 5s
 
   evidence  runs/42/evidence/exchange.jsonl:2
+  curl      curl -i https://shop.test/api/orders -H 'Authorization: Bearer ***' -H 'Content-Type: application/json' --data-raw '{"sku":"K-1","quantity":2}'
   rerun     sentinel run cases/orders.case.yaml --case 'An order'\''s total' --row 2 --seed 7 --env staging
 ]]></failure>
     </testcase>
