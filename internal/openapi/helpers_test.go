@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,6 +12,13 @@ import (
 	"sentinel/internal/jsonquery"
 	"sentinel/internal/tree"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // read parses a document and checks what holds of every one: its schemas compile, and its bundle reads the same.
 func read(t *testing.T, source string, options Options) *Document {

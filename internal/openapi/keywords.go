@@ -1,5 +1,7 @@
 package openapi
 
+import "strings"
+
 // shape is what a schema's keyword holds.
 type shape uint8
 
@@ -38,4 +40,14 @@ func shapeOf(keyword string) shape {
 		return special
 	}
 	return unknown
+}
+
+// meantToConstrain reports whether a key that is no keyword looks like one, so that passing over it deserves a warning.
+func meantToConstrain(key string) bool {
+	switch strings.ToLower(strings.ReplaceAll(key, "_", "")) {
+	case "ref", "type", "enum", "enums", "require", "required", "property", "properties", "item", "items", "pattern", "regex", "dependencies",
+		"min", "max", "minimum", "maximum", "minlength", "maxlength", "minitems", "maxitems", "allof", "anyof", "oneof", "additionalproperties":
+		return true
+	}
+	return false
 }

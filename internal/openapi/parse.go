@@ -84,7 +84,7 @@ func (r *reader) load(into *file, data []byte) lang.Text {
 	case start[0] == '<':
 		return lang.Textf("it is HTML or XML; save the description that Swagger UI loads (such as /v3/api-docs), not its page",
 			"这是 HTML 或 XML；请保存 Swagger UI 加载的接口描述（如 /v3/api-docs），而不是网页本身")
-	case start[0] == '[' || start[0] == '{' && strings.IndexAny(strings.TrimSpace(start[1:]), `"}/`) == 0:
+	case start[0] == '[' || start[0] == '/' || start[0] == '{' && strings.IndexAny(strings.TrimSpace(start[1:]), `"}/`) == 0:
 		into.root, err = tree.ParseJSONWithin(source, limits)
 	default:
 		var documents []*tree.Node

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,8 +55,11 @@ func numberIn(at spot, kind shape) (*tree.Node, bool) {
 	if !tree.IsNumber(spelling) && err == nil {
 		spelling = strconv.FormatFloat(amount, 'f', -1, 64)
 	}
-	isWhole := amount >= 0 && (amount > 1e18 || amount == float64(int64(amount)))
-	return tree.NewNumber(spelling), tree.IsNumber(spelling) && (kind != count || isWhole) && (at.key != "multipleOf" || amount > 0)
+	if kind == count {
+		// The validator holds counts as ints, and no value is longer than this.
+		return tree.NewNumber(strconv.Itoa(int(min(amount, math.MaxInt32)))), err == nil && amount >= 0 && amount == math.Trunc(amount)
+	}
+	return tree.NewNumber(spelling), tree.IsNumber(spelling) && (at.key != "multipleOf" || amount > 0)
 }
 
 // distinct lists each name once, or is nil if there is none.

@@ -83,7 +83,9 @@ func (r *reader) keyword(at spot) *tree.Node {
 	kind := shapeOf(at.key)
 	switch {
 	case kind == unknown:
-		if at.key == "dependencies" {
+		if at.key == "$ref" && (at.absent() || at.Text == "") {
+			r.misshapen(at)
+		} else if meantToConstrain(at.key) {
 			r.warn(at, "%q is not a keyword of OpenAPI's schemas, and is not checked", "%q 不是 OpenAPI 模式的关键字，不作检查", at.key)
 		}
 		return nil
