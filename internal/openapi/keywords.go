@@ -12,7 +12,7 @@ const (
 	schemaMap
 	number
 	count
-	flag
+	toggle
 	text
 	anything
 	special
@@ -31,7 +31,7 @@ func shapeOf(keyword string) shape {
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
 		return count
 	case "uniqueItems", "readOnly", "writeOnly", "deprecated", "nullable", "x-nullable":
-		return flag
+		return toggle
 	case "title", "description", "format", "contentMediaType", "contentEncoding":
 		return text
 	case "const", "default", "example":

@@ -17,7 +17,7 @@ func (r *reader) plainKeyword(at spot, kind shape) (value *tree.Node, usable boo
 		return at.Node, true
 	case kind == text:
 		return tree.NewString(at.Text), at.IsScalar()
-	case kind == flag, at.is(tree.Bool) && strings.HasPrefix(at.key, "exclusive"):
+	case kind == toggle, at.is(tree.Bool) && strings.HasPrefix(at.key, "exclusive"):
 		return tree.NewBool(isTrue(at.Node)), isTrue(at.Node) || strings.EqualFold(at.Text, "false")
 	case kind == number, kind == count:
 		return numberIn(at, kind)
