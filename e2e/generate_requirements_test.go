@@ -71,7 +71,8 @@ func TestASheetRunsTheSameDirectlyAndAsDrafts(t *testing.T) {
 func TestImportingAgainKeepsIDsEditsAndCorrections(t *testing.T) {
 	t.Parallel()
 	d := drafting{t, t.TempDir()}
-	d.save("prd.md", "## CART-1 Cart\n- Items stay for 30 days\n- Prices include tax\n- Coupons cannot be combined\n## PAY-1 Pay\n- Cards are accepted\n")
+	d.save("prd.md", "## CART-1 Cart\n- Items stay for 30 days\n- Prices include tax\n- Coupons cannot be combined\n"+
+		"## PAY-1 Pay\n- Cards are accepted\n")
 	d.sentinel("generate prd.md --out cases --security PAY-1.1", 0, "2 requirements, 4 criteria", "CART-1.1 (line 2) not understood")
 	first := d.read("cases/generated.json")
 	d.sentinel("generate prd.md --out cases", 0, "No criterion has changed")

@@ -164,7 +164,8 @@ func (g *generation) sameDocument(verbatim, reworded, earlier int) (bool, error)
 	if g.replace {
 		return false, nil
 	}
-	return false, failure.New(failure.Data, "other_document", "%s holds the drafts of %s, and %s has too little in common with that to be a new version",
+	return false, failure.New(failure.Data, "other_document",
+		"%s holds the drafts of %s, and %s has too little in common with that to be a new version",
 		"%s 中是 %s 的草稿，而 %s 与它相同之处太少，不像是它的新版本", g.out, cmp.Or(g.earlier.Source, "?"), g.source).
 		Try("give each document a folder of its own with --out; or add --replace, which removes the earlier drafts that nobody has edited",
 			"请用 --out 为每份文档指定单独的目录；或加上 --replace，它会删除原有草稿中未被修改过的文件")

@@ -21,7 +21,8 @@ type listedOperation struct {
 
 func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 	if len(g.security)+len(g.notSecurity) > 0 {
-		return nil, failure.New(failure.Data, "usage", "--security and --not-security are for requirement documents", "--security 和 --not-security 只用于需求文档")
+		return nil, failure.New(failure.Data, "usage", "--security and --not-security are for requirement documents",
+			"--security 和 --not-security 只用于需求文档")
 	}
 	read, err := load.OpenAPI(g.source, data, g.Load)
 	if err != nil {
@@ -30,7 +31,8 @@ func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 	result := apicase.Generate(read, apicase.Options{Language: g.Language})
 	for _, listed := range result.Operations {
 		g.now.Operations = append(g.now.Operations, listedOperation{
-			Method: listed.Method, Path: listed.Path, Cases: append([]string{}, listed.Cases...), Skipped: listed.Skipped.In(g.Language), Needs: listed.Needs,
+			Method: listed.Method, Path: listed.Path, Cases: append([]string{}, listed.Cases...),
+			Skipped: listed.Skipped.In(g.Language), Needs: listed.Needs,
 		})
 		if listed.Skipped.IsZero() {
 			g.needs = append(g.needs, listed.Needs...)
@@ -91,7 +93,8 @@ func (g *generation) summariseOperations(files []draft.File) (cases int) {
 		}
 	}
 	g.say("%s: %s, %s; %d only read, %d write, %d are skipped", "%s：%s，%s；只读 %d 个，写入 %d 个，跳过 %d 个", g.source,
-		counted(len(g.now.Operations), "operation", "operations", "个接口"), counted(cases, "case", "cases", "个用例"), cases-g.writes-skips, g.writes, skips)
+		counted(len(g.now.Operations), "operation", "operations", "个接口"), counted(cases, "case", "cases", "个用例"),
+		cases-g.writes-skips, g.writes, skips)
 
 	var reasons []string
 	byReason := map[string][]listedOperation{}

@@ -44,7 +44,8 @@ func (g *generation) fromRequirements(data []byte) ([]draft.File, error) {
 func (g *generation) correctSecurity() error {
 	for i, id := range slices.Concat(g.security, g.notSecurity) {
 		if slices.Contains(g.security, id) && slices.Contains(g.notSecurity, id) {
-			return failure.New(failure.Data, "usage", "%s is given to both --security and --not-security", "%s 同时出现在 --security 和 --not-security 中", id)
+			return failure.New(failure.Data, "usage", "%s is given to both --security and --not-security",
+				"%s 同时出现在 --security 和 --not-security 中", id)
 		}
 		if err := g.now.MarkSecurity(id, i < len(g.security)); err != nil {
 			return err
@@ -78,7 +79,8 @@ func (g *generation) summariseCriteria() {
 		}
 		if !criterion.Automated {
 			first := criterion.Obstacles[0]
-			line := lang.Textf("%s (%s) %s: %s", "%s（%s）%s：%s", criterion.ID, criterion.Place.Describe(), first.Cause.Describe(), reqcase.Shorten(first.Clause))
+			line := lang.Textf("%s (%s) %s: %s", "%s（%s）%s：%s", criterion.ID, criterion.Place.Describe(),
+				first.Cause.Describe(), reqcase.Shorten(first.Clause))
 			if more := len(criterion.Obstacles) - 1; more > 0 {
 				line = lang.Textf("%s (and %d more)", "%s（另有 %d 处）", line, more)
 			}
@@ -94,7 +96,8 @@ func (g *generation) summariseCriteria() {
 		counted(len(g.now.Requirements), "requirement", "requirements", "项需求"), counted(len(criteria), "criterion", "criteria", "条验收标准"),
 		len(criteria)-len(manual), len(manual), security)
 	g.list("Left to a person:", "需要人工检查：", manual)
-	g.list("These open no page, so add a first step such as `Open /login`:", "以下用例没有打开任何页面，请补上第一步，例如“打开 /login”：", pageless)
+	g.list("These open no page, so add a first step such as `Open /login`:",
+		"以下用例没有打开任何页面，请补上第一步，例如“打开 /login”：", pageless)
 }
 
 func (g *generation) summariseChanges() {

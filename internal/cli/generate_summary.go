@@ -68,13 +68,15 @@ func (g *generation) summarise(files int, outcome draft.Outcome) {
 		}
 	}
 	for _, name := range outcome.Left {
-		g.say("  %s: no longer comes from the document; delete it if it is not needed", "  %s：文档中已没有对应内容，如不再需要请删除", name)
+		g.say("  %s: no longer comes from the document; delete it if it is not needed",
+			"  %s：文档中已没有对应内容，如不再需要请删除", name)
 	}
 
 	g.say("\nDrafted %s in %s; %s lists what was read.", "\n已在 %[2]s 中生成 %[1]s，读取结果见 %[3]s。",
 		counted(files, "file", "files", "个文件"), g.out, draft.ListingName)
 	if n := len(outcome.Removed); n > 0 {
-		g.say("Removed %s that the document no longer gives.", "已删除 %s。", counted(n, "unedited file", "unedited files", "个不再生成且未被修改的文件"))
+		g.say("Removed %s that the document no longer gives.", "已删除 %s。",
+			counted(n, "unedited file", "unedited files", "个不再生成且未被修改的文件"))
 	}
 	next := "sentinel run " + g.out
 	if strings.Contains(g.out, " ") {

@@ -48,11 +48,12 @@ func Open(path string) (*Folder, error) {
 		f.records = nil // its files then count as a person's, which loses nothing
 	}
 	listing, err := os.ReadFile(filepath.Join(path, ListingName))
-	if err == nil {
+	switch {
+	case err == nil:
 		err = f.readListing(listing)
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		err = nil
-	} else {
+	default:
 		err = unwritable(path, err)
 	}
 	for _, record := range f.records {

@@ -74,7 +74,9 @@ func TestAPersonsWorkIsNeverLost(t *testing.T) {
 	save(t, dir, "windows", "1\r\n")
 
 	outcome := write(t, dir, text("plain", "2"), text("edited", "2"), text("own", "2"), text("windows", "2\n"))
-	expect(t, outcome, Outcome{Kept: []Kept{{"edited", "edited.new"}, {"own", "own.new"}}, Removed: []string{"m/stale"}, Left: []string{"stale-edited"}})
+	expect(t, outcome, Outcome{
+		Kept: []Kept{{"edited", "edited.new"}, {"own", "own.new"}}, Removed: []string{"m/stale"}, Left: []string{"stale-edited"},
+	})
 	expect(t, read(t, dir), contents{
 		"plain": "2", "windows": "2\n", "edited": "mine", "edited.new": "2", "own": "mine", "own.new": "2", "stale-edited": "mine",
 	})

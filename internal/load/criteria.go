@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"sentinel/internal/failure"
 	"sentinel/internal/reqcase"
 	"sentinel/internal/requirement"
+	"sentinel/internal/template"
 	"sentinel/internal/testcase"
 	"sentinel/internal/textfile"
 	"sentinel/internal/tree"
@@ -53,7 +55,23 @@ func criteria(name, dir string, data []byte, options testcase.FileOptions, readi
 		file.Report(testcase.Source{File: file.Name},
 			"the document holds no criteria; write each as a list item, under a heading such as \"## AUTH-1 Sign in\"")
 	}
+	for i, warning := range read.Warnings {
+		drafts = append(drafts, testcase.Draft{Case: warningCase(file, i+1, warning)})
+	}
 	return file, drafts
+}
+
+// warningCase keeps a run from passing when a part of its document was not read.
+func warningCase(file *testcase.File, number int, warning requirement.Warning) *testcase.Case {
+	message := strings.TrimPrefix(warning.Place.Describe().EN+": "+warning.Message.EN, ": ")
+	return &testcase.Case{
+		Name: fmt.Sprintf("warning %d, %s", number, reqcase.Shorten(message)), File: file.Name, Line: warning.Place.Line,
+		Priority: testcase.DefaultPriority,
+		Steps: []testcase.Step{{
+			Type: "MANUAL_CHECK", Args: tree.NewMap().Set("message", tree.NewString(template.Escape(message))),
+			Dir: file.Dir, Source: testcase.Source{File: file.Name, Line: warning.Place.Line},
+		}},
+	}
 }
 
 func unreadableDocument(name string, err error) testcase.Problem {

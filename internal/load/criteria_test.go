@@ -3,7 +3,10 @@ package load
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestEveryFormatRunsByItsParts(t *testing.T) {
@@ -29,4 +32,25 @@ func TestAFlowIsFoundBeforeItsFolderExists(t *testing.T) {
 	inFolder(t, map[string]string{"flows/sign-in.flow.yaml": "steps: [Open /login]\n"})
 	has := FlowFinder("cases", Options{Root: "."})
 	expect(t, []bool{has("sign-in"), has("sign-out")}, []bool{true, false})
+}
+
+func TestAPartThatWasNotReadIsLeftToAPerson(t *testing.T) {
+	inFolder(t, nil)
+	book := excelize.NewFile()
+	_, _ = book.NewSheet("Rules")
+	for sheet, rows := range map[string][][]string{
+		"Sheet1": {{"ID", "Title", "Steps", "Expected result"}, {"TC-1", "Home", "Open /", `I see "Home"`}},
+		"Rules":  {{"Zone", "Rate"}, {"North", "5"}, {"South", "7"}},
+	} {
+		for i, row := range rows {
+			_ = book.SetSheetRow(sheet, fmt.Sprint("A", i+1), &row)
+		}
+	}
+	if err := book.SaveAs("cases.xlsx"); err != nil {
+		t.Fatal(err)
+	}
+	cases := mustLoad(t, Options{}, "cases.xlsx")
+	if last := cases[len(cases)-1]; len(cases) != 2 || !strings.Contains(last.Name, "Rules") || last.Steps[0].Type != "MANUAL_CHECK" {
+		t.Errorf("got %d cases, and the last is %q", len(cases), last.Name)
+	}
 }

@@ -25,7 +25,9 @@ func newSide(requirements []Requirement) *side {
 	s := &side{}
 	for i := range requirements {
 		req := &requirements[i]
-		parent := &entry{id: &req.ID, readID: req.ID, madeUp: req.MadeUpID, title: fold(req.Title), text: "# " + fold(req.Module+" > "+req.Title), index: i}
+		parent := &entry{
+			id: &req.ID, readID: req.ID, madeUp: req.MadeUpID, title: fold(req.Title), text: "# " + fold(req.Module+" > "+req.Title), index: i,
+		}
 		for j := range req.Criteria {
 			c := &req.Criteria[j]
 			parent.children = append(parent.children, &entry{

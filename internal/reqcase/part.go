@@ -63,14 +63,17 @@ func readParts(parts []requirement.Part) []reading {
 	return readings
 }
 
-// leansOn reports an answer to the dialog that the step before has raised, or what may be the body of its request.
+// leansOn reports an answer to the dialog that the step before has raised, the page that it leads to, or what may be its request's body.
 func leansOn(next, before reading) bool {
 	if next.refused != "" || before.refused != "" {
 		return false
 	}
-	first := next.clauses[0]
+	first, last := next.clauses[0], before.clauses[len(before.clauses)-1].Type
+	if first.Type == "UI_GOTO" && next.Role == before.Role && (last == "UI_CLICK" || last == "UI_PRESS") {
+		return asserts(sentence.Compile(asExpected(next.Text)).Clauses[0]) // "I am on /home", but not "Open /home"
+	}
 	answers := first.Type == "UI_DIALOG" && !slices.ContainsFunc(next.clauses, func(c sentence.Clause) bool { return c.Start < first.Start })
-	return answers || isManual(first) && before.clauses[len(before.clauses)-1].Type == "API_REQUEST"
+	return answers || isManual(first) && last == "API_REQUEST"
 }
 
 func read(part requirement.Part) reading {

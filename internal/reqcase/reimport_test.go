@@ -80,7 +80,8 @@ func TestIDsSurviveEdits(t *testing.T) {
 
 func TestARenamedHeadingKeepsItsMadeUpID(t *testing.T) {
 	first := importAll(t, "## Cart\n- Items stay for 30 days\n- Coupons cannot be combined\n")
-	second := importOver(t, first, "## Search\n- Results are paged\n## Basket\n- Items stay for 60 days\n- Coupons cannot be combined\n- Prices include tax\n")
+	second := importOver(t, first, "## Search\n- Results are paged\n"+
+		"## Basket\n- Items stay for 60 days\n- Coupons cannot be combined\n- Prices include tax\n")
 	cart, basket := first.Requirements[0], second.Requirements[1]
 	expect(t, []string{basket.ID, basket.Criteria[0].ID, basket.Criteria[1].ID}, []string{cart.ID, cart.Criteria[0].ID, cart.Criteria[1].ID})
 	expect(t, strings.HasPrefix(basket.Criteria[2].ID, cart.ID+"."), true)

@@ -71,6 +71,8 @@ func TestWhatACriterionComesTo(t *testing.T) {
 		`UI_GOTO MANUAL_CHECK [invalid_step expect to see "{{ a | upper }}"]`:       {`Open /a, expect to see "{{ a | upper }}"`},
 		`UI_CLICK ASSERT_TEXT MANUAL_CHECK [not_understood Accept the dialog]`:      {`do Click "A"`, `expect I see "B"`, `do Accept the dialog`},
 
+		`UI_CLICK ASSERT_URL UI_CLICK UI_GOTO ASSERT_TEXT`: {`do I click "A"`, `do I am on /b`, `do Click "C"`, `do Open /d`, `expect I see "E"`},
+
 		`setup:ASSERT_TEXT UI_CLICK MANUAL_CHECK [no_expectation given I see "A" / do Click "B"]`: {`given I see "A"`, `do Click "B"`},
 		`MANUAL_CHECK ASSERT_URL [not_understood Sign in somehow]`:                                {`Sign in somehow, then I am on /home`},
 	} {
@@ -107,8 +109,10 @@ steps:
 func TestEveryDraftLoadsAsItWasCompiled(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"Open /a", `click "B"`, `expect to see "C: #1"`, "I am on /d", "accept the dialog", "进入 /e", "点击“甲”", "显示“乙”", "GET /f", "status is 200",
-		"Save $.id as id", "checkpoint", "UI_CLICK", "ASSERT_TXT x", `Upload "../g.png" to "H"`, `Run the "i" flow`, `the response matches the schema "j.json"`,
-		`type "{{x}}" into "K"`, `see "{{secret:}}"`, "{{", "}}", "{{y}}", "{{secret", "if so", "[P0]", "it works", `"`, ", ", ", ", "，", ". ", "\n", " then ", "\x1b",
+		"Save $.id as id", "checkpoint", "UI_CLICK", "ASSERT_TXT x",
+		`Upload "../g.png" to "H"`, `Run the "i" flow`, `the response matches the schema "j.json"`,
+		`type "{{x}}" into "K"`, `see "{{secret:}}"`, "{{", "}}", "{{y}}", "{{secret", "if so",
+		"[P0]", "it works", `"`, ", ", ", ", "，", ". ", "\n", " then ", "\x1b",
 	})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 6), func(chosen []string) string { return strings.Join(chosen, "") })
 	part := rapid.Custom(func(t *rapid.T) requirement.Part {
@@ -116,7 +120,8 @@ func TestEveryDraftLoadsAsItWasCompiled(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		criterion := requirement.Criterion{
-			ID: "A" + text.Draw(t, "id") + "1", Title: text.Draw(t, "title"), Text: text.Draw(t, "text") + " x", Parts: rapid.SliceOfN(part, 0, 4).Draw(t, "parts"),
+			ID: "A" + text.Draw(t, "id") + "1", Title: text.Draw(t, "title"), Text: text.Draw(t, "text") + " x",
+			Parts: rapid.SliceOfN(part, 0, 4).Draw(t, "parts"),
 		}
 		listing := Import(Listing{}, []requirement.Requirement{{ID: "A", Title: text.Draw(t, "heading"), Criteria: []requirement.Criterion{criterion}}})
 		rendered := string(draft.Render(Draft(listing, Options{})[0]))
