@@ -72,7 +72,8 @@ func TestSchemasKeepTheirMeaning(t *testing.T) {
 	} {
 		document := read(t, answering(row.version, row.schema), Options{})
 		schema, warnings := document.Standalone(document.Operations[0].Responses[0].Content[0].Schema), warningsOf(document)
-		if !accepts(t, schema, row.good) || accepts(t, schema, row.bad) || !strings.Contains(warnings, row.warning) || row.warning == "" && warnings != "" {
+		if !accepts(t, schema, row.good) || accepts(t, schema, row.bad) ||
+			!strings.Contains(warnings, row.warning) || row.warning == "" && warnings != "" {
 			t.Errorf("%s became %s\n%s", row.schema, schema, warnings)
 		}
 	}
@@ -82,7 +83,8 @@ func TestWhatIsRequiredDependsOnTheDirection(t *testing.T) {
 	document := read(t, answering("3.0.3", `{allOf: [{properties: {id: {readOnly: true}, pin: {$ref: '@Secret'}}}, {required: [id, pin]}]}`), Options{})
 	schema := document.Operations[0].Responses[0].Content[0].Schema
 	response, request := document.Standalone(schema), document.StandaloneRequest(schema)
-	if !accepts(t, response, `{"id":1}`) || accepts(t, response, `{"pin":"a"}`) || !accepts(t, request, `{"pin":"a"}`) || accepts(t, request, `{"id":1}`) {
+	if !accepts(t, response, `{"id":1}`) || accepts(t, response, `{"pin":"a"}`) ||
+		!accepts(t, request, `{"pin":"a"}`) || accepts(t, request, `{"id":1}`) {
 		t.Errorf("%s\n%s", response, request)
 	}
 	if strings.Contains(string(response), "Tree") {
@@ -94,7 +96,8 @@ func anySchema(t *rapid.T, depth int) *tree.Node {
 	switch kind := rapid.IntRange(0, min(depth, 1)*5).Draw(t, "kind"); kind {
 	case 0, 1:
 		node, _ := tree.ParseJSON(rapid.SampledFrom([]string{
-			`true`, `false`, `null`, `0`, `-1`, `1.5`, `1e9999`, `1e-400`, `"2"`, `""`, `"("`, `"int"`, `"array"`, `"file"`, `"string"`, `"@Pet"`, `"@Loop"`, `"#"`, `[]`, `{}`,
+			`true`, `false`, `null`, `0`, `-1`, `1.5`, `1e9999`, `1e-400`, `"2"`, `""`, `"("`,
+			`"int"`, `"array"`, `"file"`, `"string"`, `"@Pet"`, `"@Loop"`, `"#"`, `[]`, `{}`,
 		}).Draw(t, "value"))
 		return node
 	case 2:
@@ -103,7 +106,8 @@ func anySchema(t *rapid.T, depth int) *tree.Node {
 	schema := tree.NewMap()
 	for range rapid.IntRange(1, 4).Draw(t, "members") {
 		schema.Set(rapid.SampledFrom(strings.Fields(`$ref type enum items properties required nullable allOf oneOf not minimum exclusiveMinimum
-			maxLength multipleOf pattern patternProperties additionalProperties examples default format dependentRequired`)).Draw(t, "keyword"), anySchema(t, depth-1))
+			maxLength multipleOf pattern patternProperties additionalProperties
+			examples default format dependentRequired`)).Draw(t, "keyword"), anySchema(t, depth-1))
 	}
 	return schema
 }

@@ -61,7 +61,7 @@ func (s spot) children() iter.Seq[spot] {
 
 // texts reads a list of scalars, or a lone one.
 func (s spot) texts() []string {
-	if !s.absent() && s.IsScalar() {
+	if !s.absent() && s.Text != "" {
 		return []string{s.Text}
 	}
 	var texts []string

@@ -95,7 +95,8 @@ func TestCurlTakesFromFilesWhatTheRecordLacks(t *testing.T) {
 	must(t, os.WriteFile(name, []byte(content), 0o644))
 	must(t, os.WriteFile("request-body", []byte(content), 0o644))
 
-	sent := record.Exchange{Method: "POST", URL: origin, RequestBody: body.String(), RequestHeaders: http.Header{"Content-Type": {form.FormDataContentType()}}}
+	sent := record.Exchange{Method: "POST", URL: origin, RequestBody: body.String()}
+	sent.RequestHeaders = http.Header{"Content-Type": {form.FormDataContentType()}}
 	line := words{}.curl([]record.Exchange{sent}, "")
 	got := run(line.command)[0]
 	request := http.Request{Method: got.Method, Header: got.RequestHeaders, Body: io.NopCloser(strings.NewReader(got.RequestBody))}

@@ -28,11 +28,14 @@ func groupBy(cases []record.CaseResult, status record.Status, keyOf func(*record
 }
 
 // problems lists what failed, or what was blocked. Where there is too much to explain each, those that read alike
-// are put together, the largest group first.
+// are put together, the largest group first, each led by its highest priority.
 func problems(cases []record.CaseResult, status record.Status) []group {
 	groups := groupBy(cases, status, sharedCause)
 	if len(groups) > explained {
 		groups = groupBy(cases, status, likeness)
+		for _, same := range groups {
+			slices.SortStableFunc(same, func(a, b *record.CaseResult) int { return strings.Compare(a.Priority, b.Priority) })
+		}
 		slices.SortStableFunc(groups, func(a, b group) int { return len(b) - len(a) })
 	}
 	return groups

@@ -57,7 +57,7 @@ func (p *page) classGroup(class failure.Class, counts record.Counts, groups []gr
 		p.put(`<li><span class="tag">$</span> `, same[0].Priority)
 		p.link(same[0])
 		if len(same) > 1 {
-			p.put(` <span class="muted">$</span>`, p.f("and %d more, for the same reason", "及另外 %d 个，原因相同", len(same)-1))
+			p.put(` <span class="muted">$</span>`, p.f("and %d more like it", "及另外 %d 个类似的", len(same)-1))
 		}
 		p.put("<p>$</p></li>\n", clip(same[0].Failure.Full.Summary.In(p.code), 240))
 	}

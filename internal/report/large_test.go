@@ -35,7 +35,8 @@ func TestALargeRunIsToldByItsCauses(t *testing.T) {
 		}
 	}
 	must(t, WriteAll(run))
-	if page := contentOf(t, run.Dir, record.ReportFile); strings.Count(page, "Sends this request again") != 200 || !strings.Contains(page, "and 198 more") {
+	page := contentOf(t, run.Dir, record.ReportFile)
+	if strings.Count(page, "Sends this request again") != 200 || !strings.Contains(page, "and 198 more") {
 		t.Error("the page should name each cause once, and keep each case's request")
 	}
 }
