@@ -207,6 +207,9 @@ func (r *reader) form(fields []spot, consumes []string) *Body {
 		if example := r.example(field); example != nil && example.Kind == tree.String && schema.Get("$ref") == nil {
 			schema.Set("example", example)
 		}
+		if format := field.text("collectionFormat"); format != "" && format != "multi" {
+			r.warn(field, "a form's list is sent by repeating its key, not as %s", "表单中的列表会以重复键名的方式发送，而不是 %s", format)
+		}
 		properties.Members = append(properties.Members, tree.Member{Key: field.text("name"), Value: schema})
 		if isTrue(field.Get("required")) {
 			required = append(required, field.text("name"))
