@@ -7,6 +7,7 @@ import (
 
 	"sentinel/internal/draft"
 	"sentinel/internal/lang"
+	"sentinel/internal/report"
 )
 
 // longestList is how many lines of one list the terminal shows.
@@ -78,10 +79,7 @@ func (g *generation) summarise(files int, outcome draft.Outcome) {
 		g.say("Removed %s that the document no longer gives.", "已删除 %s。",
 			counted(n, "unedited file", "unedited files", "个不再生成且未被修改的文件"))
 	}
-	next := "sentinel run " + g.out
-	if strings.Contains(g.out, " ") {
-		next = `sentinel run "` + g.out + `"`
-	}
+	next := "sentinel run " + report.ShellWord(g.out)
 	if g.Engine.APIURL == nil {
 		next += " --web-url URL"
 	}

@@ -38,7 +38,9 @@ func (e *Engine) apiURL(c *testcase.Case) *url.URL {
 		strings.HasSuffix(strings.TrimSuffix(base.Path, "/"), c.Contract.BasePath) {
 		return base
 	}
-	return base.JoinPath(c.Contract.BasePath)
+	below := *base
+	below.Path, below.RawPath = strings.TrimSuffix(base.Path, "/")+c.Contract.BasePath, ""
+	return &below
 }
 
 // operationAt finds the documented operation that an address belongs to, or nil.

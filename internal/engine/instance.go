@@ -86,7 +86,7 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 		event.Unplanned = new(turn.planned())
 	}
 	if name := turn.IfSet; name != "" && !in.scopes[0].IsSet(name) {
-		event.Kind, event.Outcome = record.StepFinished, record.StepPassed
+		event.Kind, event.Outcome = record.StepFinished, record.StepUnneeded
 		in.add(event)
 		in.taken(turn)
 		return event.Outcome

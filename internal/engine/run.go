@@ -127,7 +127,7 @@ func (in *Instance) cleanUp(abort context.Context, turns []Turn) {
 			return
 		}
 		// A flow whose variables could not be set cannot run.
-		for outcome != record.StepPassed && i+1 < len(turns) && turns[i+1].Depth > turn.Depth {
+		for outcome != record.StepPassed && outcome != record.StepUnneeded && i+1 < len(turns) && turns[i+1].Depth > turn.Depth {
 			i++
 		}
 	}

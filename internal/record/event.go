@@ -84,6 +84,7 @@ const (
 	StepFailed    Outcome = "FAILED"
 	StepBlocked   Outcome = "BLOCKED" // it needs a person
 	StepCancelled Outcome = "CANCELLED"
+	StepUnneeded  Outcome = "UNNEEDED" // a step of the cleanup, with nothing to clean up
 )
 
 // Evidence is a file in the run's folder, or one line of a file that many events share.

@@ -135,7 +135,7 @@ func firstLeftOut(steps []StepResult, phases ...Phase) *StepResult {
 		step := &steps[i]
 		switch {
 		case !slices.Contains(phases, step.Phase):
-		case step.Event == nil:
+		case step.Event == nil, step.Status == Skipped && step.Phase != PhaseCleanup:
 			return step
 		case step.Type == "FINISH_OBJECTIVE" && step.Phase != PhaseLogin:
 			return nil
@@ -150,7 +150,7 @@ func cleanupOf(steps []StepResult) Cleanup {
 		if step := &steps[i]; step.Phase == PhaseCleanup {
 			planned = true
 			begun = begun || step.Status != NotRun
-			clean = clean && (step.Status == Passed || step.Status == NotRun)
+			clean = clean && (step.Status == Passed || step.Status == NotRun || step.Status == Skipped)
 		}
 	}
 	switch {
@@ -236,6 +236,8 @@ func outcomeOf(event *Event) (Status, *failure.Failure) {
 			"the step was reported as passed, but its comparison does not hold", "该步被报告为通过，但它的比较并不成立")
 	case event.Outcome == StepPassed:
 		return Passed, nil
+	case event.Outcome == StepUnneeded:
+		return Skipped, nil
 	case event.Outcome == StepCancelled:
 		return Cancelled, nil
 	case event.Outcome == StepBlocked && event.Failure == nil:

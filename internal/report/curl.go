@@ -130,7 +130,7 @@ func (w words) curlBody(request record.Exchange, place string) curlBody {
 		return curlBody{options: fromInput, after: " < request-body", note: w.f(
 			"the body is long: save the request_body of %s as the file request-body", "请求体较长：请把 %s 中的 request_body 存为文件 request-body", place)}
 	case strings.ContainsFunc(text, needsEscape):
-		return curlBody{options: fromInput, before: "printf " + shellWord(printfFormat(text)) + " | "}
+		return curlBody{options: fromInput, before: "printf " + ShellWord(printfFormat(text)) + " | "}
 	case text != "":
 		return curlBody{options: []string{"--data-raw", text}}
 	}

@@ -112,7 +112,7 @@ func TestAShellGivesBackEachQuotedWord(t *testing.T) {
 	words := []string{"", "登录", "it's", "a b", "$HOME", "`echo a`", "$(echo a)", "a;echo b", "*", "~", "!!", "#", "{a,b}", `\`, "a\nb'\t", "\x1b[0m\u202e", "=ls"}
 	command := `printf '%s\0'`
 	for _, word := range words {
-		command += " " + shellWord(word)
+		command += " " + ShellWord(word)
 	}
 	out, err := exec.Command(bash, "-c", command).Output()
 	must(t, err)

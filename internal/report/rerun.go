@@ -31,13 +31,13 @@ func rerunCommand(plan *record.Plan, result *record.CaseResult) string {
 // shellLine quotes a command's words in place, and joins them.
 func shellLine(command []string) string {
 	for i, word := range command {
-		command[i] = shellWord(word)
+		command[i] = ShellWord(word)
 	}
 	return strings.Join(command, " ")
 }
 
-// shellWord quotes a word so that sh, bash and zsh pass it on unchanged.
-func shellWord(word string) string {
+// ShellWord quotes a word so that sh, bash and zsh pass it on unchanged.
+func ShellWord(word string) string {
 	needsQuotes := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=,@+", r)
 	}
