@@ -41,6 +41,9 @@ func compareOnGitea(ctx context.Context, o options, root string) (string, error)
 		}
 		fmt.Fprintf(&table, "| %s | %.1f s | %d | %d of %d | %d |\n",
 			c, result.wall.Seconds(), result.requests, len(result.reached), result.operations, len(result.crashed))
+		if result.errors > 0 {
+			fmt.Fprintf(&notes, "- %s broke off an operation %d times.\n", c.tool, result.errors)
+		}
 		fmt.Fprintf(&notes, "- %s met a 5xx at: %s.\n", c.tool, listed(result.serverErrors()))
 	}
 	return fmt.Sprintf("%s\n%s\nSchemathesis had %s. %s; %s.\n", &table, &notes, o.giteaTime, version(tools.schemathesis), version(executable)), nil

@@ -20,8 +20,8 @@ func TestOnlyAFailureBeyondTheCleanRunFindsADefect(t *testing.T) {
 		return findings{wall: seconds * time.Second, failures: failures, cases: 9, unjudged: 1}
 	}
 	table := shopMarkdown([]demo.Defect{{Name: "one"}, {Name: "two"}},
-		score{contender{schemathesis, 2}, run(10), []findings{run(20, "a|b", "c"), run(30)}},
-		score{contender{sentinel, 0}, run(1, "noise"), []findings{run(1, "noise"), run(1, "noise", "real")}})
+		score{contender{schemathesis, 2}, run(10), []findings{run(20, "a|b", "c"), run(30)}, 8 * time.Second},
+		score{contender{sentinel, 0}, run(1, "noise"), []findings{run(1, "noise"), run(1, "noise", "real")}, time.Second})
 	for _, want := range []string{
 		"| `one` | a\\|b, and 1 more | **missed** |",
 		"| `two` | **missed** | real |",
@@ -29,7 +29,7 @@ func TestOnlyAFailureBeyondTheCleanRunFindsADefect(t *testing.T) {
 		"| Sentinel, default settings | 1 of 2 | 1 |",
 		"alone (goal: none): one.",
 		"false alarms (goal: none): noise.",
-		"0.100 on the clean API, 0.050 over all runs",
+		"0.125 of the fastest run on the clean API, 0.050 over all runs",
 	} {
 		if !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s", want, table)
@@ -42,9 +42,10 @@ func TestEachToolsReportGivesItsFailures(t *testing.T) {
 	if err != nil || !slices.Equal(own.failures, []string{"b"}) || own.cases != 3 || own.unjudged != 1 {
 		t.Errorf("Sentinel: %+v, %v", own, err)
 	}
-	peer, err := readSchemathesis([]byte(`{"test_cases": {"generated": 7, "errored": 2},
+	peer, err := readSchemathesis([]byte(`{"test_cases": {"generated": 7, "errored": 2}, "errors": [{"count": 3}],
 		"failures": [{"title": "Server error", "operations": ["GET /a", "PUT /a"]}]}`))
-	if err != nil || !slices.Equal(peer.failures, []string{"GET /a: Server error", "PUT /a: Server error"}) || peer.cases != 7 || peer.unjudged != 2 {
+	if err != nil || !slices.Equal(peer.failures, []string{"GET /a: Server error", "PUT /a: Server error"}) || peer.cases != 7 || peer.unjudged != 2 ||
+		peer.errors != 3 {
 		t.Errorf("Schemathesis: %+v, %v", peer, err)
 	}
 }

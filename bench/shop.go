@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"sentinel/internal/demo"
 )
@@ -33,6 +34,7 @@ type score struct {
 	contender contender
 	clean     findings
 	defective []findings
+	bestTime  time.Duration // on the clean shop, at any worker count
 }
 
 // compareOnShop gives both tools the clean API, and then each defect.
@@ -42,16 +44,25 @@ func compareOnShop(ctx context.Context, o options, root string) (string, error) 
 		return "", err
 	}
 	test := func(c contender, name string, defects ...string) (findings, error) {
-		found, err := tools.testShop(ctx, c, demo.Options{Defects: defects, Latency: o.latency}, filepath.Join(root, "shop", name, string(c.tool)))
-		if err == nil {
-			log.Printf("shop, %s: %s: %.2f s, %d failures", name, c, found.wall.Seconds(), len(found.failures))
+		dir := filepath.Join(root, "shop", name, fmt.Sprint(c.tool, c.workers))
+		found, err := tools.testShop(ctx, c, demo.Options{Defects: defects, Latency: o.latency}, dir)
+		if err != nil {
+			return found, err
 		}
-		return found, err
+		log.Printf("shop, %s: %s: %.2f s, %d failures, %d errors", name, c, found.wall.Seconds(), len(found.failures), found.errors)
+		if found.errors > 0 && c.workers == 1 {
+			return found, fmt.Errorf("%s left operations untested, so its findings do not count; see %s", c, filepath.Join(dir, logName))
+		}
+		return found, nil
 	}
 
-	sweep := []figures{{contender: contender{sentinel, 0}}}
-	for _, workers := range o.workersOr(1, 2, 4) {
-		sweep = append(sweep, figures{contender: contender{schemathesis, workers}})
+	// Schemathesis looks for defects with one worker: with more, its threads race, and it drops operations. More are only timed.
+	scores := [2]score{{contender: contender{schemathesis, 1}}, {contender: contender{sentinel, 0}}}
+	sweep := []figures{{contender: scores[0].contender}, {contender: scores[1].contender}}
+	for _, workers := range o.workersOr(2, 4) {
+		if workers > 1 {
+			sweep = append(sweep, figures{contender: contender{schemathesis, workers}})
+		}
 	}
 	clean := map[contender]findings{}
 	for i, f := range sweep {
@@ -61,10 +72,8 @@ func compareOnShop(ctx context.Context, o options, root string) (string, error) 
 		sweep[i].seconds = samples{clean[f.contender].wall.Seconds()}
 	}
 
-	var scores [2]score
-	for i, t := range []tool{schemathesis, sentinel} {
-		best := fastest(sweep, t)
-		scores[i] = score{contender: best, clean: clean[best]}
+	for i, s := range scores {
+		scores[i].clean, scores[i].bestTime = clean[s.contender], clean[fastest(sweep, s.contender.tool)].wall
 	}
 	for _, defect := range o.defects {
 		for i, s := range scores {

@@ -30,8 +30,8 @@ func shopMarkdown(defects []demo.Defect, peer, own score) string {
 	fmt.Fprintf(&out, "\n- Found by Schemathesis alone (goal: none): %s.\n", listed(missed))
 	fmt.Fprintf(&out, "- Sentinel's false alarms (goal: none): %s.\n", listed(own.clean.failures))
 	fmt.Fprintf(&out, "- Schemathesis's false alarms: %s.\n", listed(peer.clean.failures))
-	fmt.Fprintf(&out, "- Sentinel's share of the time (goal: at most 0.20): %.3f on the clean API, %.3f over all runs.\n",
-		own.clean.wall.Seconds()/peer.clean.wall.Seconds(), own.totalSeconds()/peer.totalSeconds())
+	fmt.Fprintf(&out, "- Sentinel's share of the time (goal: at most 0.20): %.3f of the fastest run on the clean API, %.3f over all runs.\n",
+		own.bestTime.Seconds()/peer.bestTime.Seconds(), own.totalSeconds()/peer.totalSeconds())
 	return out.String()
 }
 

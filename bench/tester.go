@@ -32,6 +32,7 @@ type findings struct {
 	failures []string // sorted, and worded alike in every run
 	cases    int
 	unjudged int // cases that were blocked or skipped, or ended in the tool's own error
+	errors   int // times that Schemathesis broke off testing an operation
 }
 
 // beyond lists the failures that the baseline lacks.
@@ -118,6 +119,7 @@ func readSentinel(report []byte) (findings, error) {
 func readSchemathesis(report []byte) (findings, error) {
 	var results struct {
 		Cases    struct{ Generated, Errored int } `json:"test_cases"`
+		Errors   []struct{ Count int }
 		Failures []struct {
 			Title      string
 			Operations []string
@@ -125,6 +127,9 @@ func readSchemathesis(report []byte) (findings, error) {
 	}
 	err := json.Unmarshal(report, &results)
 	found := findings{cases: results.Cases.Generated, unjudged: results.Cases.Errored}
+	for _, kind := range results.Errors {
+		found.errors += kind.Count
+	}
 	for _, failure := range results.Failures {
 		for _, operation := range failure.Operations {
 			found.failures = append(found.failures, operation+": "+failure.Title)
