@@ -55,10 +55,11 @@ func pdfParagraphs(lines []*pdfLine, body float64) [][]*pdfLine {
 	for i, line := range lines {
 		if i+1 < len(lines) && line.text != "" && lines[i+1].text != "" {
 			next := lines[i+1]
-			turned := next.page != line.page || next.frame.x0 != line.frame.x0
+			turned := next.page != line.page || next.y0 < line.y0
 			indent := next.x0 - next.frame.x0 - (line.x0 - line.frame.x0)
 			alike := math.Abs(next.size-line.size) <= line.size/10 && (next.bold == line.bold || line.size <= body && len(next.text) < 20 && !line.bold)
-			near := turned || next.y1-line.y1 < (leading+0.3)*line.size
+			pitch := (next.y1 - line.y1) / line.size // Chinese fonts may space their lines wider than the rest
+			near := turned || pitch < leading+0.3 || pitch < 2 && !line.ended()
 			// Only a first line may be followed by an indent, which then hangs; after a full stop an indent starts a paragraph.
 			marker, _ := pdfMarker(line.text)
 			hangs := i == from && (marker != "" || len(line.segments(nil)) > 1 || !strings.ContainsRune(".。", pdfLast(line.text)))
@@ -93,7 +94,7 @@ func pdfDepth(text string) int {
 }
 
 // pdfIsHeading goes by size, then by weight, and last by a number that no sibling follows at once, as one would in a list of clauses.
-func pdfIsHeading(text string, first *pdfLine, next string, body float64) bool {
+func pdfIsHeading(text string, first, next *pdfLine, body float64) bool {
 	marker, _ := pdfMarker(text)
 	width, depth := uniseg.StringWidth(text), pdfDepth(text)
 	sentence := strings.ContainsRune(".。;；,，", pdfLast(text))
@@ -107,7 +108,10 @@ func pdfIsHeading(text string, first *pdfLine, next string, body float64) bool {
 	case first.bold:
 		return width < 100
 	}
-	follows := pdfDepth(next)
+	if next.table != nil && width <= 40 && pdfPatterns().caption.MatchString(text) {
+		return true
+	}
+	follows := pdfDepth(next.text)
 	return depth != pdfUnnumbered && width <= 40 && !strings.ContainsAny(text, "，,：:") &&
 		(follows == depth+1 || marker == "" && follows > depth && (depth > 1 || pdfPatterns().chapter.MatchString(text)))
 }
@@ -119,9 +123,9 @@ func pdfBlocks(lines []*pdfLine, vocabulary pdfVocabulary) []Block {
 	var indents []float64 // of the open lists
 	ranks := map[int]pdfRank{}
 	for i, paragraph := range paragraphs {
-		first, next := paragraph[0], ""
+		first, next := paragraph[0], &pdfLine{}
 		if i+1 < len(paragraphs) {
-			next = paragraphs[i+1][0].text
+			next = paragraphs[i+1][0]
 		}
 		block := Block{Text: vocabulary.join(paragraph), Place: Place{Page: first.page}}
 		indent := first.x0 - first.frame.x0
@@ -132,7 +136,7 @@ func pdfBlocks(lines []*pdfLine, vocabulary pdfVocabulary) []Block {
 			block, indents = first.table.block(vocabulary), nil
 		case pdfIsHeading(block.Text, first, next, body):
 			block.Kind, indents = Heading, nil
-			ranks[len(blocks)] = pdfRank{first.size, pdfDepth(block.Text)}
+			ranks[len(blocks)] = pdfRank{first.words[0].size, pdfDepth(block.Text)}
 		case marker != "" && rest != "":
 			slack := 0.8 * first.size // numbers may be set flush right
 			indents = append(slices.DeleteFunc(indents, func(open float64) bool { return open > indent-slack }), indent)
@@ -152,14 +156,12 @@ func pdfBlocks(lines []*pdfLine, vocabulary pdfVocabulary) []Block {
 // levelPDFHeadings gives each heading its level. One without a number ranks with the numbered ones of its size, unless they differ.
 func levelPDFHeadings(blocks []Block, ranks map[int]pdfRank) {
 	depths := map[float64][]int{}
+	smallest := math.Inf(1) // bold text of the body's size ranks below every number
 	for _, rank := range ranks {
+		smallest = min(smallest, rank.size)
 		if rank.depth != pdfUnnumbered && !slices.Contains(depths[rank.size], rank.depth) {
 			depths[rank.size] = append(depths[rank.size], rank.depth)
 		}
-	}
-	smallest := math.Inf(1)
-	for _, rank := range ranks {
-		smallest = min(smallest, rank.size)
 	}
 	var order []pdfRank
 	for at, rank := range ranks {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -73,20 +74,18 @@ func loadPDF(data []byte, options Options, patience time.Duration) ([]*pdfPage, 
 	pages, err := pdfPages(engine, data, options, func() { watchdog.Reset(patience) })
 	switch {
 	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return nil, failure.New(failure.Data, "encrypted", "the PDF is encrypted and needs a password", "PDF 已加密，需要密码").
-			Try("Open it with the password, and save a copy that has none.", "请用密码打开，另存一份不带密码的副本。")
-	case errors.Is(err, errPDFTooLarge), err != nil && ctx.Err() != nil:
-		return nil, failure.New(failure.Data, "too_large",
-			"page %d of the PDF is past the limits: it takes more than %v to read, or the text passes limits.unpacked",
-			"PDF 第 %d 页超出限制：读取超过 %v，或文字量超过 limits.unpacked", len(pages)+1, patience).
-			Try("Export only the pages that hold requirements.", "请只导出包含需求的页面。")
-	case err != nil, len(pages) == 0:
-		return nil, pdfDamaged()
+		return nil, passwordFault()
+	case err != nil && ctx.Err() != nil:
+		return nil, failure.New(failure.Data, "too_slow", "page %d takes more than %v to read", "第 %d 页的读取时间超过 %v", len(pages)+1, patience).
+			Try("export the PDF without that page", "请去掉该页后重新导出 PDF")
+	case err != nil && strings.Contains(err.Error(), "wasm error"): // how PDFium stops when it can have no more memory
+		return nil, failure.New(failure.Data, "too_large", "page %d is damaged, or takes more than 1 GiB to read",
+			"第 %d 页已损坏，或读取所需内存超过 1 GiB", len(pages)+1).Try("export the PDF without that page", "请去掉该页后重新导出 PDF")
+	case err != nil:
+		return nil, damaged(err)
 	}
 	return pages, nil
 }
-
-var errPDFTooLarge = errors.New("too large")
 
 // pdfFault carries an engine's error up to pdfPages. Once one call has failed, every later one would.
 type pdfFault struct{ error }
@@ -122,7 +121,8 @@ func pdfPages(engine pdfium.Pdfium, data []byte, options Options, progress func(
 		page := readPDFPage(engine, requests.Page{ByReference: &pdfMust(loaded, err).Page}, index+1)
 		pdfMust(engine.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}))
 		if held += wordBytes * int64(1+len(page.words)+len(page.rules)); options.UnpackedBytes > 0 && held > options.UnpackedBytes {
-			return pages, errPDFTooLarge
+			return pages, failure.New(failure.Data, "too_large", "the PDF unpacks to more than %d bytes", "PDF 解压后超过 %d 字节", options.UnpackedBytes).
+				Try("export fewer pages, or raise limits.unpacked", "请减少导出的页数，或调高 limits.unpacked")
 		}
 		pages = append(pages, page)
 	}

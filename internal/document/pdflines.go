@@ -88,7 +88,7 @@ func pdfWide(char rune) bool {
 	return char >= 0x2E80 && char <= 0x9FFF || char >= 0xFF00 && char <= 0xFFEF || char >= 0x20000
 }
 
-type pdfPatternSet struct{ marker, label, number, section, chapter, folio, entry, contents, digits *regexp.Regexp }
+type pdfPatternSet struct{ marker, label, number, section, chapter, caption, folio, entry, contents, digits *regexp.Regexp }
 
 var pdfPatterns = sync.OnceValue(func() pdfPatternSet {
 	return pdfPatternSet{
@@ -98,6 +98,7 @@ var pdfPatterns = sync.OnceValue(func() pdfPatternSet {
 		number:   regexp.MustCompile(`^[A-Z-]*\d[\d.-]*$`),
 		section:  regexp.MustCompile(`^(\d{1,2}(?:\.\d{1,3})*)[.、]? ?[\p{Lu}\p{Han}]`),
 		chapter:  regexp.MustCompile(`^(?:第[\d一二三四五六七八九十]+[章节]|[一二三四五六七八九十]+、|（[一二三四五六七八九十]+）)`),
+		caption:  regexp.MustCompile(`^[A-Z]{1,4}-?\d+(?:[.-]\d+)* [^:：,，]+$`),
 		folio:    regexp.MustCompile(`(?i)^[-–— ]*(?:page|第)? ?(?:\d{1,4}|[ivx]{1,5}) ?页?[ ,，]*(?:(?:/|of|共|/ ?共) ?\d+ ?页?)?[-–— ]*$`),
 		entry:    regexp.MustCompile(`^(.*?[^ .·…_])[ .·…_]+(?:\d{1,4}|[ivx]{1,4})$`),
 		contents: regexp.MustCompile(`(?i)^(?:目 *[录錄次]|(?:table of )?contents)$`),
@@ -119,24 +120,26 @@ func pdfMarker(text string) (marker, rest string) {
 
 // full says whether a line ended because the start of the next would not fit on it.
 func (l *pdfLine) full(next *pdfLine) bool {
-	first := next.words[0]
-	needed := first.width() + l.size/3
-	for _, word := range next.words[1:] { // a change of font parts a word
-		if word.spaced || word.x0-first.x1 > word.size/8 || pdfWide(pdfFirst(word.text)) {
+	end := next.x0 // of what cannot be broken, which a change of font may have made several words
+	for i, word := range next.words {
+		if i > 0 && (word.spaced || word.x0-end > word.size/8 && !pdfWide(pdfFirst(word.text)) && !pdfWide(pdfLast(next.words[i-1].text))) {
 			break
 		}
-		needed, first.x1 = needed+word.width(), word.x1
+		end = word.x1
+		if at := strings.IndexFunc(word.text, func(char rune) bool { return pdfWide(char) && unicode.IsLetter(char) }); at >= 0 {
+			end = min(end, word.x0+(float64(at)*0.6+2)*word.size) // punctuation that may not start a line takes a character along
+			break
+		}
 	}
-	if at := strings.IndexFunc(first.text, pdfWide); at >= 0 { // punctuation that may not start a line takes a character along
-		needed = min(needed, (float64(at)*0.6+2)*first.size)
-	}
-	return l.x1+needed > l.frame.x1-l.size/4
+	return l.x1+end-next.x0+0.6*l.size > l.frame.x1
 }
+
+func (l *pdfLine) ended() bool { return strings.ContainsRune(".。;；:：!！?？", pdfLast(l.text)) }
 
 // wraps says whether next carries on the sentence of a line, as far as their text and lengths show.
 func (l *pdfLine) wraps(next *pdfLine) bool {
 	marker, _ := pdfMarker(next.text)
-	ended := strings.ContainsRune(".。;；:：!！?？", pdfLast(l.text))
+	ended := l.ended()
 	_, rest := pdfMarker(l.text)
 	if marker != "" && (ended || rest != l.text || !strings.ContainsRune("-–*o", pdfFirst(marker))) {
 		return false
@@ -146,61 +149,4 @@ func (l *pdfLine) wraps(next *pdfLine) bool {
 		return pdfPatterns().label.MatchString(text) || pdfPatterns().chapter.MatchString(text) || number != nil && strings.Contains(number[1], ".")
 	}
 	return l.full(next) && (!labelled(next.text) || !ended && (!labelled(l.text) || next.x0 > l.x0+l.size))
-}
-
-// pdfVocabulary holds a document's own words, which show whether a hyphen at the end of a line belongs to its word.
-type pdfVocabulary struct {
-	known      map[string]bool
-	hyphenates bool // it breaks words that it elsewhere spells whole
-}
-
-func newPDFVocabulary(pages []*pdfPage) pdfVocabulary {
-	v := pdfVocabulary{known: map[string]bool{}}
-	var broken []string
-	for _, page := range pages {
-		for i, word := range page.words {
-			if i > 0 && strings.HasSuffix(page.words[i-1].text, "-") && word.y0 > page.words[i-1].midY() {
-				broken = append(broken, pdfBare(page.words[i-1].text)+pdfBare(word.text))
-			} else if !strings.HasSuffix(word.text, "-") {
-				v.known[pdfBare(word.text)] = true
-			}
-		}
-	}
-	v.hyphenates = slices.ContainsFunc(broken, func(word string) bool { return v.known[word] })
-	return v
-}
-
-func pdfBare(word string) string { return strings.ToLower(strings.TrimFunc(word, unicode.IsPunct)) }
-
-// join undoes the wrapping of lines.
-func (v pdfVocabulary) join(lines []*pdfLine) string {
-	var joined strings.Builder
-	for i, line := range lines {
-		text := line.text
-		if i+1 < len(lines) {
-			text = v.lead(text, lines[i+1].text)
-		}
-		joined.WriteString(strings.ReplaceAll(text, "\u00ad", ""))
-	}
-	return joined.String()
-}
-
-// lead ends a line as it must for next to follow it.
-func (v pdfVocabulary) lead(text, next string) string {
-	last, first := pdfLast(text), pdfFirst(next)
-	head := text[strings.LastIndexByte(text, ' ')+1:]
-	switch {
-	case pdfWide(last), pdfWide(first), last == '\u00ad', last == '/' && head != "/":
-		return text
-	case last != '-' || head == "-":
-		return text + " "
-	}
-	tail, _, _ := strings.Cut(next, " ")
-	if unicode.IsLower(first) && unicode.IsLower(pdfLast(head[:len(head)-1])) {
-		head, tail = pdfBare(head), pdfBare(tail)
-		if v.known[head+tail] || v.hyphenates && !v.known[head+"-"+tail] && (!v.known[head] || !v.known[tail]) {
-			return text[:len(text)-1]
-		}
-	}
-	return text
 }

@@ -69,11 +69,11 @@ type pdfArt struct {
 const pdfThin = 3.2 // the thickest line that is a rule, and the widest miss at which rules still meet
 
 func readPDFPage(engine pdfium.Pdfium, handle requests.Page, number int) *pdfPage {
-	words, garbled := readPDFWords(engine, handle)
 	art := pdfArt{engine: engine}
 	for index := range pdfMust(engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: handle})).Count {
 		art.add(pdfMust(engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: handle, Index: index})).PageObject, nil)
 	}
+	words, garbled := readPDFWords(engine, handle, art.rules)
 	// The text itself says which way is up, whether the page is marked as rotated or merely drawn so.
 	var letters [4]int
 	for _, word := range words {
@@ -98,6 +98,7 @@ func readPDFPage(engine pdfium.Pdfium, handle requests.Page, number int) *pdfPag
 			page.addWord(word, art.dots)
 		}
 	}
+	page.restoreSpaces()
 	const stamp = 120 // bytes of text that a scanner, a page number or a running header may add to a picture
 	switch area := paper.width() * paper.height(); {
 	case garbled:
@@ -119,6 +120,27 @@ func (p *pdfPage) addWord(word pdfWord, dots []pdfBox) {
 		}
 	}
 	p.words = append(p.words, word)
+}
+
+// restoreSpaces settles the narrow gaps between Chinese and other letters. Word processors leave one where nothing was typed,
+// and PDFium loses a space that is drawn alone, so the author's habit on the rest of the page decides.
+func (p *pdfPage) restoreSpaces() {
+	var gaps []*pdfWord
+	typed := 0
+	for i := 1; i < len(p.words); i++ {
+		before, word := p.words[i-1], &p.words[i]
+		if pdfWide(pdfLast(before.text)) == pdfWide(pdfFirst(word.text)) || word.x0-before.x1 < word.size/6 || word.x0-before.x1 > word.size/2 {
+			continue
+		}
+		if word.spaced {
+			typed++
+		} else {
+			gaps = append(gaps, word)
+		}
+	}
+	for _, word := range gaps {
+		word.spaced = 3*typed >= len(gaps)
+	}
 }
 
 // add takes one object, given the matrices of the forms around it, innermost first.

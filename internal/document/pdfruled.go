@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // pdfMostRules bounds the search for tables, which compares rules in pairs. A page with more is a drawing.
@@ -154,6 +155,7 @@ func (g pdfGrid) take(words []pdfWord, page int) []pdfWord {
 		return words
 	}
 	table.fill(inside, page)
+	table.rows = slices.DeleteFunc(table.rows, func(row pdfRow) bool { return strings.TrimSpace(row.spelling()) == "" })
 	return append(outside, pdfWord{pdfBox: g.pdfBox, size: first.size, order: first.order, table: table})
 }
 

@@ -31,6 +31,8 @@ type pdfGlyphs struct {
 	page    references.FPDF_TEXTPAGE
 	words   []pdfWord
 	garbled bool
+	rules   []pdfBox
+	strike  pdfBox // the upright rule that last struck text out
 
 	style   pdfWord // of the open phrase; its box is the first glyph's origin
 	slanted bool    // the open phrase runs at an angle, as a watermark does
@@ -39,8 +41,8 @@ type pdfGlyphs struct {
 	lastAt  int
 }
 
-func readPDFWords(engine pdfium.Pdfium, page requests.Page) (words []pdfWord, garbled bool) {
-	g := pdfGlyphs{engine: engine, page: pdfMust(engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage}
+func readPDFWords(engine pdfium.Pdfium, page requests.Page, rules []pdfBox) (words []pdfWord, garbled bool) {
+	g := pdfGlyphs{engine: engine, rules: rules, page: pdfMust(engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})).TextPage}
 	spaced := false
 	for index := range pdfMust(engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: g.page})).Count {
 		char := rune(pdfMust(engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: g.page, Index: index})).Unicode) //nolint:gosec // 32 bits
@@ -73,12 +75,13 @@ func (g *pdfGlyphs) add(index int, char rune, spaced bool) {
 		g.endPhrase()
 		g.startPhrase(index)
 	}
+	wasStruck := g.strike != pdfBox{}
 	g.last, g.lastAt = box, index
-	if g.slanted {
+	if g.slanted || g.struck(g.emBox(box).upright(g.style.turns)) {
 		return
 	}
 	text := pdfSpelling(char)
-	if fresh || spaced || gap > size/8 {
+	if fresh || spaced || gap > size/8 || len(g.words) == g.phrase || wasStruck {
 		word := g.style
 		word.pdfBox, word.spaced, word.order = g.emBox(box), spaced, index
 		g.words = append(g.words, word)
@@ -86,11 +89,31 @@ func (g *pdfGlyphs) add(index int, char rune, spaced bool) {
 			text = "•"
 		}
 	}
-	if text != "•" && pdfMust(g.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: g.page, Index: index})).HasUnicodeMapError {
-		text = "\ufffd"
-	}
 	word := &g.words[len(g.words)-1]
+	if suspect := word.text == "" && text != "•" || pdfLast(word.text) == '\ufffd' && word.text != ""; suspect {
+		if pdfMust(g.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: g.page, Index: index})).HasUnicodeMapError {
+			text = "\ufffd"
+		}
+	}
 	word.pdfBox, word.text = word.with(g.emBox(box)), word.text+text
+}
+
+// struck says whether the author has crossed a glyph out: a rule that starts with a glyph runs through its middle.
+func (g *pdfGlyphs) struck(glyph pdfBox) bool {
+	crosses := func(rule pdfBox) bool {
+		return math.Abs(rule.midY()-glyph.midY()) < glyph.height()/6 && rule.x0 < glyph.midX() && glyph.midX() < rule.x1
+	}
+	if crosses(g.strike) {
+		return true
+	}
+	g.strike = pdfBox{}
+	for _, rule := range g.rules[:min(len(g.rules), 4*pdfMostRules)] {
+		if rule = rule.upright(g.style.turns); crosses(rule) && math.Abs(rule.x0-glyph.x0) < 1 && rule.width() > rule.height() {
+			g.strike = rule
+			return true
+		}
+	}
+	return false
 }
 
 // emBox makes a glyph as tall as its font's size, about the baseline, since fonts differ widely in the heights that they claim.
@@ -151,7 +174,7 @@ func pdfSpelling(char rune) string {
 	switch {
 	case char == 2 || char == 0xFFFE || char == '‐' || char == '‑': // PDFium marks a hyphen that ends a line with the first two
 		return "-"
-	case unicode.IsControl(char):
+	case unicode.In(char, unicode.Cc, unicode.Co):
 		return "\ufffd"
 	case char >= 0x2E80 && char <= 0x2FDF, char >= 0xF900 && char <= 0xFB06, char >= 0x2F800 && char <= 0x2FA1F:
 		if at := strings.IndexRune(pdfRadicals, char); at >= 0 {
