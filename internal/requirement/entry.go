@@ -79,10 +79,11 @@ func (r record) entry() *entry {
 	for _, flow := range r.flows() {
 		flows = append(flows, flow.asCase())
 	}
+	hasCriteria, hasSteps := r.has(criteriaField), r.has(stepField)
 	for _, f := range r {
 		switch f.meaning {
 		case descriptionField, statementField:
-			if !r.has(criteriaField, stepField) || r.has(stepField) && obliges(f.text) {
+			if !hasCriteria && !hasSteps || hasSteps && obliges(f.text) {
 				e.criteria = append(e.criteria, f.criteria(false)...)
 			}
 		case criteriaField:
@@ -94,7 +95,7 @@ func (r record) entry() *entry {
 				others = append(others, f.criteria(true)...)
 			}
 		case preconditionField, dataField, triggerField:
-			if len(flows) == 0 && !r.has(criteriaField) {
+			if len(flows) == 0 && !hasCriteria {
 				others = append(others, f.source.saying(f.labelled(f.oneLine())))
 			}
 		}
@@ -117,13 +118,13 @@ func (r record) flows() []record {
 	for _, f := range r {
 		switch f.meaning {
 		case preconditionField:
-			if len(flows) > 0 || flow.has(stepField) && slices.ContainsFunc(before, func(f field) bool { return f.meaning == preconditionField }) {
+			if len(before) > 0 && flow.has(stepField) {
 				finish()
 				before = nil
 			}
 			before = append(before, f)
 		case stepField:
-			if !(numbered && cutNumber(f.label).number > 1) && flow.has(stepField) {
+			if (!numbered || cutNumber(f.label).number <= 1) && flow.has(stepField) {
 				finish()
 			}
 			numbered, flow = cutNumber(f.label).number > 0, append(flow, f)

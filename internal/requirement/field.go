@@ -136,11 +136,12 @@ func meaningOf(name string) meaning {
 
 // field is one labelled value of a requirement or a test case.
 type field struct {
-	meaning meaning
-	label   string
-	text    string  // its lines are parted by "\n"
-	source  block   // where it stood
-	blocks  []block // the list or the paragraphs that stood under its label
+	meaning   meaning
+	label     string
+	text      string  // its lines are parted by "\n"
+	source    block   // where it stood
+	blocks    []block // the list or the paragraphs that stood under its label
+	continues bool    // its label is merged with the one above, or left blank
 }
 
 // cutLabel reads "Label: value", or a label alone.
@@ -173,5 +174,6 @@ func isBlank(text string) bool {
 	if text = strings.TrimSpace(text); len(text) > longest {
 		return false
 	}
-	return slices.Contains([]string{"", "-", "--", "—", "——", "/", "\\", "无", "暂无", "none", "n/a", "na"}, strings.ToLower(strings.TrimRight(text, ".。")))
+	blanks := []string{"", "-", "--", "—", "——", "/", "\\", "无", "暂无", "none", "n/a", "na"}
+	return slices.Contains(blanks, strings.ToLower(strings.TrimRight(text, ".。")))
 }

@@ -158,9 +158,13 @@ func (a *assembler) warnOfLeftOut() {
 	if len(a.leftOut) == 0 {
 		return
 	}
-	titles := make([]string, len(a.leftOut))
-	for i, s := range a.leftOut {
-		titles[i] = excerpt(s.text)
+	const most = 30
+	var titles []string
+	for _, s := range a.leftOut[:min(len(a.leftOut), most)] {
+		titles = append(titles, excerpt(s.text))
+	}
+	if len(a.leftOut) > most {
+		titles = append(titles, "+"+strconv.Itoa(len(a.leftOut)-most))
 	}
 	a.warn(a.leftOut[0].source.at(), lang.Textf("left out as not requirements: %s; put an ID in a heading to keep its section",
 		"以下内容不是需求，已略过：%s；在标题中加上编号即可保留该章节", strings.Join(titles, ", ")))

@@ -80,7 +80,7 @@ func fieldOf(b block) field {
 // readForm gives blocks back as they are unless they make a form, or if one is a case that can be run as it stands.
 func readForm(blocks []block) []block {
 	fields, rest := readFields(blocks)
-	if !fields.isForm() || slices.ContainsFunc(blocks, holdsWholeCase) {
+	if !fields.isForm() || blocks[0].place.Topic != "" || slices.ContainsFunc(blocks, holdsWholeCase) {
 		return blocks
 	}
 	var grouped []block
@@ -97,11 +97,12 @@ func (r record) isForm() bool {
 		if f.meaning == stepField || f.source.kind == heading && (f.meaning == descriptionField || f.meaning == statementField) {
 			return true
 		}
-		if f.meaning == idField || f.meaning == requirementIDField || f.meaning >= descriptionField && f.meaning != priorityField && f.meaning != securityField {
+		if f.meaning == idField || f.meaning == requirementIDField || f.meaning >= descriptionField && f.saysSomething() {
 			kinds[f.meaning] = true
 		}
 	}
-	return len(kinds) >= 2 && r.has(requirementIDField, storyField, preconditionField, triggerField, expectedField, outputField, criteriaField, ruleField)
+	return len(kinds) >= 2 &&
+		r.has(requirementIDField, storyField, preconditionField, triggerField, expectedField, outputField, criteriaField, ruleField)
 }
 
 func holdsWholeCase(b block) bool {
@@ -110,7 +111,11 @@ func holdsWholeCase(b block) bool {
 
 // readFields gives each label what follows it: the rest of its line and its sub-items, or else the blocks up to the next label.
 func readFields(blocks []block) (fields record, rest []block) {
+	blocks = slices.Clone(blocks)
 	for at := 0; at < len(blocks); at++ {
+		if blocks[at].kind == heading && at+1 < len(blocks) && priorityIn(blocks[at+1].ownText()) != "" { // "Description and priority"
+			blocks[at], blocks[at+1] = blocks[at+1], blocks[at]
+		}
 		f := fieldOf(blocks[at])
 		if !f.isFormField(len(fields) + len(rest)) {
 			rest = append(rest, blocks[at])

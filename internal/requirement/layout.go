@@ -34,10 +34,7 @@ func layoutBlocks(found []document.Block) (blocks []block, warnings []Warning) {
 			b, at = nestItem(found, at-1)
 			blocks = append(blocks, b)
 		default:
-			if len(b.lines) > 2 && !hasWords(b.lines[0].Text) { // code, or a drawing in characters
-				b.aside = true
-				blocks = append(blocks, b)
-			} else {
+			if isCodeOrDrawing := len(b.lines) > 2 && !hasWords(b.lines[0].Text); !isCodeOrDrawing {
 				blocks = appendParagraph(blocks, b.lines, b)
 			}
 		}
@@ -105,7 +102,7 @@ func promoteHeadings(blocks []block) []block {
 		blocks[0].kind, blocks[0].level = heading, 1 // the title
 	}
 	for i, b := range blocks {
-		if headsSomething := i+1 < len(blocks) && (levels[i+1] == 0 || levels[i+1] > levels[i]); levels[i] > 0 && headsSomething && !runnable(b.ownText()) {
+		if levels[i] > 0 && i+1 < len(blocks) && (levels[i+1] == 0 || levels[i+1] > levels[i]) && !runnable(b.ownText()) {
 			blocks[i].kind, blocks[i].level = heading, levels[i]+1
 		}
 	}

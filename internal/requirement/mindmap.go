@@ -99,10 +99,11 @@ func caseOfTopic(t block, level int) (block, bool) {
 			r = appendBranch(r, f, branch.children)
 			continue
 		}
-		if readTags(text).priority != "" || slices.ContainsFunc(branch.children, func(b block) bool { return len(b.children) > 0 }) {
+		isStep := actionWord().MatchString(text) || cutNumber(text).number > 0 && len(branch.children) > 0
+		isDeep := slices.ContainsFunc(branch.children, func(b block) bool { return len(b.children) > 0 })
+		if readTags(text).priority != "" || isDeep && (!isStep || title.priority == "") {
 			return t, false
-		}
-		if actionWord().MatchString(text) || cutNumber(text).number > 0 && len(branch.children) > 0 {
+		} else if isStep {
 			acts++
 		}
 		answered += min(len(branch.children), 1)

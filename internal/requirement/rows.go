@@ -69,13 +69,13 @@ func (t *rowReader) settleColumns(rows []row) {
 			t.columns[i] = requirementIDField
 		case ids*2 > filled && !t.has(idField) && (i == 0 && m != requirementIDField || m == numberField || m == titleField):
 			t.columns[i] = idField
-		case m == stepField && filled > 0 && !slices.ContainsFunc(rows, func(r row) bool { return strings.Trim(r.cell(i), "0123456789.") != "" }):
+		case m == stepField && filled > 0 && !slices.ContainsFunc(rows, func(r row) bool { return !isNumber(r.cell(i)) }):
 			t.columns[i] = ignoredField
 		case m == securityField && marks < filled:
 			t.columns[i] = unknownField
 		case m == idField:
 			t.counts = len(rows) > 0 && slices.ContainsFunc(rows[:min(len(rows), 2)], func(r row) bool { return r.cell(i) == "1" })
-		case m == titleField && (t.has(descriptionField) && t.has(stepField) || slices.Contains(t.columns[i+1:], titleField)) && namesScenario(t.header.cell(i)):
+		case namesScenario(t.header.cell(i)) && (t.has(descriptionField) && t.has(stepField) || slices.Contains(t.columns[i+1:], titleField)):
 			t.columns[i] = featureField
 		case m == priorityField:
 			t.fromZero = slices.ContainsFunc(rows, func(r row) bool { return r.cell(i) == "0" })
@@ -88,6 +88,8 @@ func (t *rowReader) settleColumns(rows []row) {
 		t.warn(t.header.Place, lang.Textf("these columns were not read: %s", "未读取这些列：%s", strings.Join(unread, ", ")))
 	}
 }
+
+func isNumber(text string) bool { return strings.Trim(text, "0123456789.") == "" }
 
 func namesScenario(column string) bool {
 	return strings.HasSuffix(fieldKey(column), "scenario") || strings.HasSuffix(column, "场景")
@@ -117,8 +119,11 @@ func (t *rowReader) continues(first, next row) bool {
 	}
 	named := false
 	for i, m := range t.columns {
-		isName := m == idField || m == titleField || !t.has(idField) && !t.has(titleField) && (m == requirementIDField || m == featureField || m == numberField)
-		if !isName {
+		isName := m == idField || m == titleField ||
+			!t.has(idField) && !t.has(titleField) && (m == requirementIDField || m == featureField || m == numberField)
+		if m == priorityField && !t.has(stepField) && next.cell(i) != "" && next.cell(i) != first.cell(i) {
+			return false
+		} else if !isName {
 			continue
 		}
 		text := next.cell(i)
@@ -152,11 +157,14 @@ func (t *rowReader) fields(rows []row) record {
 			if m == priorityField && t.fromZero && len(text) == 1 {
 				text = "P" + text
 			}
-			if !isBlank(text) && !repeated && (m != idField || !t.counts) && (i >= len(r.Cells) || !r.Cells[i].FromLeft) {
+			counts := m == idField && t.counts && isNumber(text)
+			if !isBlank(text) && !repeated && !counts && (i >= len(r.Cells) || !r.Cells[i].FromLeft) {
 				fields = append(fields, field{meaning: m, label: strings.Join(strings.Fields(t.header.cell(i)), " "), text: text, source: r.source()})
 			}
 		}
-		slices.SortStableFunc(fields[start:], func(x, y field) int { return int(max(x.meaning, securityField)) - int(max(y.meaning, securityField)) })
+		slices.SortStableFunc(fields[start:], func(x, y field) int {
+			return cmp.Compare(max(x.meaning, securityField), max(y.meaning, securityField))
+		})
 	}
 	return fields
 }

@@ -17,7 +17,8 @@ type row struct {
 var (
 	criteriaColumn = lazyRegexp(`(?i)\bexpected\b|\bcriteri|\bacceptance\b|预期|期望|验收|测试点`)
 	outcomeColumn  = lazyRegexp(`(?i)\bexpected\b|预期|期望`)
-	historyColumn  = lazyRegexp(`(?i)^(?:version|revision|rev\.?|date|author|document (?:id|no\.?|version)|版本号?|(?:修订|修改|编写|创建)?日期|作者|(?:修订|修改|编写)人|文档(?:编号|版本|名称))$`)
+	historyColumn  = lazyRegexp(`(?i)^(?:version|revision|rev\.?|date|author|document (?:id|no\.?|version)|` +
+		`版本号?|(?:修订|修改|编写|创建)?日期|作者|(?:修订|修改|编写)人|文档(?:编号|版本|名称))$`)
 )
 
 // headerDepth is how many rows may stand above a header.
@@ -102,13 +103,15 @@ func isDocumentControl(header row, rows []row) bool {
 func keysAndValues(rows []row) record {
 	var keys [meanings]int
 	for _, r := range rows {
-		keys[meaningOf(r.Cells[0].Text)]++
+		if r.cell(0) != "" {
+			keys[meaningOf(r.cell(0))]++
+		}
 	}
-	kinds := 0
+	kinds, known := 0, keys[ignoredField]
 	for _, count := range keys[idField:] {
-		kinds += min(count, 1)
+		kinds, known = kinds+min(count, 1), known+count
 	}
-	if kinds < 2 || keys[unknownField]*3 > len(rows)*2 {
+	if kinds < 2 || keys[unknownField] > 2*known {
 		return nil
 	}
 	var fields record
@@ -122,6 +125,7 @@ func keysAndValues(rows []row) record {
 		}
 		fields = appendPairs(fields, r, cells)
 	}
+	fields = joinContinued(fields)
 	if !fields.has(descriptionField, statementField, storyField, stepField, expectedField, outputField, criteriaField) {
 		return nil
 	}
@@ -136,19 +140,29 @@ func appendPairs(fields record, r row, cells []document.Cell) record {
 		}
 		values := row{Row: document.Row{Cells: cells[1:end]}}.values()
 		f := cutLabel(strings.TrimRight(strings.Join(strings.Fields(cells[0].Text), " "), ":：") + ":")
-		if f.source, f.text = r.source(), strings.Join(values, " | "); len(values) > 1 && strings.Trim(values[0], "0123456789") == "" {
+		if f.source, f.text = r.source(), strings.Join(values, " | "); len(values) > 1 && isNumber(values[0]) {
 			f.text = values[0] + ". " + strings.Join(values[1:], " | ")
 		} else if len(values) == 0 && f.meaning == unknownField {
 			f.label, f.text = "", cells[0].Text
 		}
-		if last := len(fields) - 1; last >= 0 && (cells[0].FromAbove || cells[0].Text == "") {
-			fields[last].text += "\n" + f.text
-		} else if !isBlank(f.text) {
-			fields = append(fields, f)
-		}
-		cells = cells[end:]
+		f.continues = cells[0].FromAbove || cells[0].Text == ""
+		fields, cells = append(fields, f), cells[end:]
 	}
 	return fields
+}
+
+// joinContinued makes one field of a value that takes several rows, and drops those with none.
+func joinContinued(fields record) (joined record) {
+	for at := 0; at < len(fields); {
+		f, lines := fields[at], []string{fields[at].text}
+		for at++; at < len(fields) && fields[at].continues; at++ {
+			lines = append(lines, fields[at].text)
+		}
+		if f.text = strings.TrimSpace(strings.Join(lines, "\n")); !isBlank(f.text) {
+			joined = append(joined, f)
+		}
+	}
+	return joined
 }
 
 // findHeader gives the first row that names the columns of requirements or test cases, or the lower row of a header that has two.

@@ -45,7 +45,7 @@ var (
 	requirementsTitle = lazyRegexp(`requirement|features|userstories|usecases|acceptance|testcases|需求|功能|要求|用户故事|用例|验收|规定|^(?:design|设计)?(?:andimplementation)?(?:constraints|约束)`)
 	generalTitle      = lazyRegexp(`^(?:(?:specific|functional|system|product|detailed|core|key|added|modified)?(?:requirements?|features)|userstories|` +
 		`userscenariostesting|usecases|sheet|工作表|(?:具体|详细|核心|系统|产品)?(?:功能性?)?(?:需求|功能)(?:规定|说明|描述|列表|清单|详情|详述)?|用户故事)$`)
-	obligation   = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|(?:系统|平台|软件)(?:需|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
+	obligation   = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|(?:系统|平台|软件)(?:需[^求]|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
 	storyStart   = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
 	announcement = lazyRegexp(`(?i)follow|below|these|如下|以下|下列|下述`)
 	caption      = lazyRegexp(`(?i)^(?:!\[|(?:图|表|figure|fig\.|table)\s*\d)`)
