@@ -130,6 +130,9 @@ func (d drafted) node(name string, r *route, skip string) *tree.Node {
 	if d.writes {
 		node.Set("writes", tree.NewBool(true))
 	}
+	if d.lock != "" {
+		node.Set("locks", texts(d.lock))
+	}
 	if skip != "" {
 		node.Set("skip", tree.NewString(skip))
 	}

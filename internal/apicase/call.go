@@ -1,14 +1,12 @@
 package apicase
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"sentinel/internal/datastore"
 	"sentinel/internal/sample"
-	"sentinel/internal/tree"
 )
 
 // supply is where a request's records come from.
@@ -219,43 +217,3 @@ func (g *generator) sameAsPath(c *call, field sample.Field) string {
 	}
 	return ""
 }
-
-// sentValue returns what a request sends for a parameter, or for a field at the top of its body.
-func sentValue(request sample.Request, p parameter) *tree.Node {
-	if p.in == "body" {
-		return request.Body.Get(p.name)
-	}
-	for _, sent := range request.Parameters {
-		if sent.Parameter.In == p.in && sent.Parameter.Name == p.name {
-			return sent.Node
-		}
-	}
-	return nil
-}
-
-// withValue returns a copy of a request that sends something else for a parameter or a top field.
-func withValue(request sample.Request, p parameter, node *tree.Node) sample.Request {
-	if p.in == "body" {
-		body := tree.NewMap()
-		if request.Body != nil {
-			body.Members = slices.Clone(request.Body.Members)
-		}
-		request.Body, request.MediaType = body.Set(p.name, node), cmp.Or(request.MediaType, request.Operation.Body.Content[0].Type)
-		return request
-	}
-	request.Parameters = slices.Clone(request.Parameters)
-	for i := range request.Operation.Parameters {
-		declared := &request.Operation.Parameters[i]
-		if declared.In != p.in || declared.Name != p.name {
-			continue
-		}
-		if at := slices.IndexFunc(request.Parameters, func(sent sample.Value) bool { return sent.Parameter == declared }); at >= 0 {
-			request.Parameters[at].Node = node
-		} else {
-			request.Parameters = append(request.Parameters, sample.Value{Parameter: declared, Node: node})
-		}
-	}
-	return request
-}
-
-func isFresh(node *tree.Node) bool { return node != nil && strings.Contains(node.Text, "{{mock:") }

@@ -38,7 +38,8 @@ func (g *generator) casesOf(r *route) (cases []drafted) {
 	}
 	cases = append(cases, g.variantCases(c)...)
 	if len(r.Security) > 0 {
-		cases = append(cases, drafted{g.anonymousCase(c), "no-credentials", lang.Textf("refuses a request without credentials", "拒绝没有凭据的请求")})
+		title := lang.Textf("refuses missing and wrong credentials", "拒绝缺失或错误的凭据")
+		cases = append(cases, drafted{g.anonymousCase(c), "no-credentials", title})
 	}
 	if absent := g.absentCase(c); absent != nil {
 		cases = append(cases, drafted{absent, "not-found", lang.Textf("does not find a record that does not exist", "不存在的记录返回未找到")})
@@ -166,6 +167,11 @@ func describeAll(kind sample.Kind) lang.Text {
 
 func (p *plan) tryVariant(c *call, variant sample.Variant) {
 	if variant.Kind == sample.Accepted {
+		// A name too short to hold a mock is the same in the create's case and the update's, and may have to be unique.
+		field := parameter{name: variant.Field.Place, in: variant.Field.In}
+		if of := p.subject(c); of != nil && isFresh(sentValue(p.valid(c), field)) && !isFresh(sentValue(variant.Request, field)) {
+			p.lock = "generated-" + of.name + "-" + snake(field.name)
+		}
 		p.accepts(c, variant.Request, variant.Field.Place)
 		return
 	}
@@ -218,19 +224,6 @@ func (g *generator) usesUp(c *call) bool {
 	return c.method == http.MethodDelete || !c.item || slices.ContainsFunc(members, func(m tree.Member) bool {
 		return mentions(m.Key, "status state version "+tokenFields)
 	})
-}
-
-func (g *generator) anonymousCase(c *call) *plan {
-	p := g.begin(c)
-	p.try(c, g.valid(c), "", false)
-	spelled := p.steps[0].Members[0].Value
-	if spelled.IsScalar() {
-		spelled = line("url", spelled.Text)
-	}
-	withoutCredentials(spelled, c.Operation)
-	p.steps[0] = requestStep(spelled)
-	p.steps = append(p.steps, answeredWith(c.route, "401", "403")...)
-	return p
 }
 
 // absentCase reads a record that does not exist. Its setup reads one that does, since a wrong base URL gives 404 too.

@@ -1,6 +1,7 @@
 package apicase
 
 import (
+	"cmp"
 	"net/http"
 	"path"
 	"slices"
@@ -149,53 +150,6 @@ func (g *generator) isSound(c *call, variant *sample.Variant) bool {
 
 func (made *creation) lastSent() parameter { return made.sources[len(made.sources)-1].sent }
 
-// arguments spells a request, with the API key if the only place for it is the query.
-func arguments(request sample.Request) *tree.Node {
-	spelled := request.Arguments()
-	ways := request.Operation.Security
-	inQuery := func(scheme openapi.Scheme) bool { return scheme.In == "query" }
-	if len(ways) > 0 && !slices.ContainsFunc(ways, func(way []openapi.Scheme) bool { return !slices.ContainsFunc(way, inQuery) }) {
-		for _, scheme := range ways[0] {
-			if inQuery(scheme) {
-				setIn(spelled, "query", scheme.Key, "{{secret:"+strings.ToUpper(snake(scheme.Key))+"}}")
-			}
-		}
-	}
-	if isRedirect(request.Operation) {
-		spelled.Set("follow", tree.NewBool(false))
-	}
-	return spelled
-}
-
-// withoutCredentials spells a request that carries none. auth: none knows headers by their names, so others are emptied.
-func withoutCredentials(spelled *tree.Node, operation *openapi.Operation) {
-	for _, scheme := range slices.Concat(operation.Security...) {
-		for _, part := range []string{"query", "headers"} {
-			if sent := spelled.Get(part); sent != nil {
-				rest := slices.DeleteFunc(slices.Clone(sent.Members), func(m tree.Member) bool { return strings.EqualFold(m.Key, scheme.Key) })
-				spelled.Set(part, &tree.Node{Kind: tree.Map, Style: tree.Flow, Members: rest})
-			}
-		}
-	}
-	for _, scheme := range slices.Concat(operation.Security...) {
-		if scheme.In == "header" && !guard.Sensitive(scheme.Key) {
-			setIn(spelled, "headers", scheme.Key, "")
-		}
-	}
-	spelled.Members = slices.DeleteFunc(spelled.Members, func(m tree.Member) bool {
-		return among(m.Key, "query headers") && len(m.Value.Members) == 0
-	})
-	spelled.Set("auth", tree.NewString("none"))
-}
-
-func setIn(spelled *tree.Node, part, key, text string) {
-	changed := line()
-	if sent := spelled.Get(part); sent != nil {
-		changed.Members = slices.Clone(sent.Members)
-	}
-	spelled.Set(part, changed.Set(template.Escape(key), tree.NewString(text)))
-}
-
 func isRedirect(operation *openapi.Operation) bool {
 	return len(successes(operation)) == 0 && slices.ContainsFunc(operation.Responses, func(response openapi.Response) bool {
 		return strings.HasPrefix(response.Status, "3") && response.Status != "304"
@@ -232,3 +186,43 @@ func (g *generator) closer(r *route) *route {
 	}
 	return undo
 }
+
+// sentValue returns what a request sends for a parameter, or for a field at the top of its body.
+func sentValue(request sample.Request, p parameter) *tree.Node {
+	if p.in == "body" {
+		return request.Body.Get(p.name)
+	}
+	for _, sent := range request.Parameters {
+		if sent.Parameter.In == p.in && sent.Parameter.Name == p.name {
+			return sent.Node
+		}
+	}
+	return nil
+}
+
+// withValue returns a copy of a request that sends something else for a parameter or a top field.
+func withValue(request sample.Request, p parameter, node *tree.Node) sample.Request {
+	if p.in == "body" {
+		body := tree.NewMap()
+		if request.Body != nil {
+			body.Members = slices.Clone(request.Body.Members)
+		}
+		request.Body, request.MediaType = body.Set(p.name, node), cmp.Or(request.MediaType, request.Operation.Body.Content[0].Type)
+		return request
+	}
+	request.Parameters = slices.Clone(request.Parameters)
+	for i := range request.Operation.Parameters {
+		declared := &request.Operation.Parameters[i]
+		if declared.In != p.in || declared.Name != p.name {
+			continue
+		}
+		if at := slices.IndexFunc(request.Parameters, func(sent sample.Value) bool { return sent.Parameter == declared }); at >= 0 {
+			request.Parameters[at].Node = node
+		} else {
+			request.Parameters = append(request.Parameters, sample.Value{Parameter: declared, Node: node})
+		}
+	}
+	return request
+}
+
+func isFresh(node *tree.Node) bool { return node != nil && strings.Contains(node.Text, "{{mock:") }

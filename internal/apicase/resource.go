@@ -213,8 +213,8 @@ func (g *generator) findNamedCreation(r *route) {
 	}
 	s := r.last()
 	p := s.parameters[0]
-	says := r.Response(http.StatusCreated) != nil && r.Response(http.StatusCreated).Status == "201" ||
-		mentions(r.ID+" "+r.Summary, "create creates add adds upsert put set store upload") || strings.Contains(r.Summary, "创建")
+	says := documents(r, "201") || mentions(r.ID+" "+r.Summary, "create creates add adds upsert") || strings.Contains(r.Summary, "创建") ||
+		among(words(r.Summary)[0], "put set store upload") && !documents(r, "404")
 	if post := g.byKey[http.MethodPost+r.key]; !says || s.own.create != nil || post != nil && post != r && r.method == http.MethodPut {
 		return
 	}

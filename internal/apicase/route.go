@@ -95,7 +95,8 @@ func methodOf(segment string, r *route) string {
 		return http.MethodDelete
 	case among(verb, "update edit modify") && !r.item:
 		return http.MethodPut
-	case among(verb, "get detail info list page all") && r.Method == http.MethodGet && !r.item:
+	case (among(verb, "get detail info") || among(verb, "list page all") && strings.HasSuffix(r.Path, segment)) &&
+		r.Method == http.MethodGet && !r.item:
 		return http.MethodGet
 	}
 	return ""

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sentinel/internal/lang"
-	"sentinel/internal/openapi"
+	"sentinel/internal/tree"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 	harmlessWords = "search query validate render preview count lookup find list calculate"
 	outwardWords  = "migrate migration migrations mirror mirrors sync hook hooks webhook webhooks callback callbacks ping send resend " +
 		"notify invite invites invitations sms pay payment payments payout payouts charge charges refund refunds transfer transfers " +
-		"dispatch dispatches deploy recover replication replications registries inbox cron"
+		"dispatch dispatches deploy recover replication replications registries inbox cron execute executions"
 )
 
 // reads reports whether a route only reads. GET /logout and GET /user/delete do not.
@@ -36,7 +36,7 @@ func (g *generator) isHarmless(r *route) bool {
 	if r.method != http.MethodPost || mentions(r.segment+" "+r.ID, changingWords) || len(g.byCollection[r.key]) > 0 {
 		return false
 	}
-	if created := r.Response(http.StatusCreated); created != nil && created.Status == "201" && r.Response(http.StatusOK) == nil {
+	if documents(r, "201") && !documents(r, "200") {
 		return false
 	}
 	parts := words(r.segment)
@@ -50,9 +50,13 @@ func (g *generator) reachesOut(r *route) bool {
 	if mentions(r.key, outwardWords) {
 		return true
 	}
-	return slices.ContainsFunc(g.input(r.Operation).required, func(name string) bool {
-		return mentions(name, "callback webhook endpoint remote clone")
-	})
+	body := g.input(r.Operation)
+	has := func(list string) bool {
+		return slices.ContainsFunc(body.fields, func(m tree.Member) bool { return mentions(m.Key, list) })
+	}
+	// An address that comes with credentials is one that the server means to call.
+	return has("url endpoint") && has("auth credential credentials") ||
+		slices.ContainsFunc(body.required, func(name string) bool { return mentions(name, "callback webhook endpoint remote clone") })
 }
 
 // canMake reports whether a case can create a record and be rid of it again.
@@ -101,6 +105,8 @@ func (g *generator) hazard(r *route) lang.Text {
 		confined = confined || owned
 	}
 	switch {
+	case r.creates == nil && len(slots) == 1 && mentions(r.segment+" "+r.Summary, "default primary") && r.method != http.MethodDelete:
+		// Making a new record the default one demotes another.
 	case r.creates != nil && r.creates.of.remove != nil, confined && !g.createsElsewhere(r):
 		return lang.Text{}
 	case r.method == http.MethodPost:
@@ -119,8 +125,7 @@ func (g *generator) createsElsewhere(r *route) bool {
 	if mentions(r.segment, "fork forks copy clone duplicate") {
 		return true
 	}
-	created := slices.ContainsFunc(r.Responses, func(response openapi.Response) bool { return among(response.Status, "201 202") })
-	return created && g.record(r).kind == "object" &&
+	return (documents(r, "201") || documents(r, "202")) && g.record(r).kind == "object" &&
 		slices.ContainsFunc(g.makersOf(g.record(r)), func(other *resource) bool { return len(other.parents) == 0 })
 }
 

@@ -69,6 +69,10 @@ func (m *maker) object(v *value) *value {
 	for i := 0; i < min(sh.size.least, maxValues) && !sh.closed; i++ {
 		rest = append(rest, tree.Member{Key: fmt.Sprintf("key%d", i+1), Value: sh.additional})
 	}
+	// Free text is the least likely to depend on another field.
+	if at := slices.IndexFunc(rest, func(m tree.Member) bool { return snake(m.Key) == "description" }); at > 0 {
+		rest = slices.Concat(rest[at:at+1], rest[:at], rest[at+1:])
+	}
 	for _, property := range rest {
 		if len(v.node.Members) < least {
 			add(m.optional(v, property))
