@@ -65,7 +65,7 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	itemMarker  = lazyRegexp(`^(?:[-*+]\s|[•·●▪◦①-⑳]|[(（](?:\d{1,3}|[a-z])[)）]|(?:\d{1,3}|[a-z])[、)）．]|[a-h]\.\s|(\d{1,3}\.)(?:\D|$)|(-)[A-Z\p{Han}])`)
+	itemMarker  = lazyRegexp(`^(?:[-*+][\s\p{Zs}]|[•·●▪◦①-⑳]|[(（](?:\d{1,3}|[a-z])[)）]|(?:\d{1,3}|[a-z])[、)）．]|[a-h]\.\s|(\d{1,3}\.)(?:\D|$)|(-)[A-Z\p{Han}])`)
 	taskBox     = lazyRegexp(`^\[[ xX]\](?:\s|$)`)
 	hashHeading = lazyRegexp(`^(#{1,6})\s`)
 )

@@ -36,11 +36,14 @@ func (r record) text(wanted ...meaning) string {
 	return ""
 }
 
+// exportedKey is what some trackers put after a name.
+var exportedKey = lazyRegexp(`\(#\d+\)$`)
+
 func (r record) module() string {
 	var path []string
 	for _, f := range r {
 		if f.meaning == moduleField {
-			path = append(path, strings.Trim(record{f}.text(moduleField), "/"))
+			path = append(path, strings.Trim(exportedKey().ReplaceAllString(record{f}.text(moduleField), ""), "/"))
 		}
 	}
 	return strings.Join(slices.Compact(path), " / ")

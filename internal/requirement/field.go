@@ -44,7 +44,8 @@ var fieldNames = map[meaning]string{
 	ignoredField: `author owner assignee tester createdby created createdon updated lastupdated date version release sprint status state type
 		category casetype testtype requirementtype actual actualresult actualresults passfail testresult executedby executiondate estimate
 		storypoints points effort source tags labels dependencies rationale whythispriority actor actors primaryactor secondaryactors
-		stakeholders frequency frequencyofuse automated automation automationstatus bugid defectid stepno stepnumber featurebranch reviewer
+		stakeholders frequency frequencyofuse automated automation automationstatus bugid defectid stepno stepnumber featurebranch
+		issueid issuetype reviewer
 		作者 负责人 创建人 编写人 编写者 设计者 设计人 测试人 测试人员 执行人 提出人 审核人 日期 创建时间 创建日期 编写日期 更新时间 更新日期 最后更新
 		执行时间 执行日期 测试日期 版本 版本号 文档版本 文档编号 文档状态 项目名称 迭代 状态 用例状态 类型 分类 类别 用例类型 测试类型 需求类型 实际结果
 		测试结果 执行结果 是否通过 工作量 工时 来源 需求来源 标签 关键词 依赖 参与者 主要参与者 执行者 使用频率 适用阶段 是否自动化 执行方式 缺陷编号
@@ -56,20 +57,21 @@ var fieldNames = map[meaning]string{
 	requirementIDField: `requirementid reqid reqno frid nfrid relatedrequirement 需求编号 需求id 需求标识 关联需求 相关需求 对应需求`,
 	moduleField: `module modulename submodule component area epic section suite testsuite folder
 		模块 模块名称 所属模块 功能模块 测试模块 子模块 一级模块 二级模块 三级模块 子系统 用例目录 所属分组`,
-	titleField: `title name summary testcase testcasename testcasetitle testname testtitle casename casetitle usecase usecasename scenario
+	titleField: `testsummary title name summary testcase testcasename testcasetitle testname testtitle casename casetitle usecase usecasename scenario
 		testscenario requirementname requirementtitle 标题 名称 用例 用例标题 用例名称 用例名 测试用例 测试标题 测试用例名称 测试用例标题 案例名称
 		需求名称 需求标题 场景 测试场景`,
-	featureField:     `feature featurename function functionality capability 功能 功能名称 功能点 功能项 子功能 一级功能 二级功能 测试项 测试项目 需求项`,
-	descriptionField: `description desc details detail briefdescription testcasedescription testdescription 描述 说明 内容 简述 简要说明 简要描述 详细描述 详细说明 用例描述 用例说明 测试目的 测试内容`,
+	featureField: `feature featurename function functionality capability 功能 功能名称 功能点 功能项 子功能 一级功能 二级功能 测试项 测试项目 需求项`,
+	descriptionField: `description desc details detail briefdescription testcasedescription testdescription
+		 描述 说明 内容 简述 简要说明 简要描述 详细描述 详细说明 用例描述 用例说明 测试目的 测试内容`,
 	statementField: `requirement requirements requirementdescription requirementtext requirementstatement statement functionalrequirement
 		featuredescription descriptionandpriority 需求 要求 需求描述 需求说明 需求内容 需求详情 功能描述 功能说明 功能需求 功能要求 功能简介 功能概述 具体要求`,
 	storyField:        `story userstory 用户故事 故事`,
 	actorField:        `asa asan 作为`,
 	wishField:         `iwant iwantto 我想 我想要 我希望`,
 	benefitField:      `sothat 以便 以便于`,
-	priorityField:     `priority prio moscow importance 优先级 优先级别 优先程度 级别 等级 用例等级 用例级别 重要程度 重要级别 重要性 需求优先级`,
+	priorityField:     `testpriority priority prio moscow importance 优先级 优先级别 优先程度 级别 等级 用例等级 用例级别 重要程度 重要级别 重要性 需求优先级`,
 	securityField:     `security securityrelated issecurity 安全 安全相关 是否安全 是否安全相关 安全标记`,
-	preconditionField: `precondition preconditions prerequisite prerequisites given 前置条件 前提条件 预置条件 前提 先决条件 前置`,
+	preconditionField: `pc precondition preconditions prerequisite prerequisites given 前置条件 前提条件 预置条件 前提 先决条件 前置`,
 	dataField:         `testdata data input inputs inputdata 测试数据 输入 输入数据 输入项 输入参数`,
 	triggerField:      `trigger triggers stimulus 触发 触发条件 触发事件 触发方式`,
 	stepField: `step steps teststep teststeps action actions stepaction stepdescription procedure testprocedure when flow mainflow basicflow

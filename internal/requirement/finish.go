@@ -130,7 +130,8 @@ func (a *assembler) criteriaIn(s *section) []block {
 	if len(items) == 0 && s.story != "" {
 		items = []block{s.source.saying(s.story)}
 	}
-	if len(items) == 0 && len(unused) > 0 && warned == nil && !s.hasChildren && s.parent != nil {
+	hasProse := slices.ContainsFunc(unused, func(b block) bool { return b.kind == prose })
+	if len(items) == 0 && hasProse && !s.hasChildren && s.parent != nil {
 		a.leftOut = append(a.leftOut, s)
 	}
 	return items

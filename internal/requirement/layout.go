@@ -57,12 +57,13 @@ func nestItem(found []document.Block, at int) (block, int) {
 	d := found[at]
 	b := block{kind: item, place: d.Place}
 	for i, line := range linesOf(d.Text) {
-		if i > 0 && d.Place.Topic != "" {
+		switch {
+		case i > 0 && d.Place.Topic != "":
 			b.lines = append(b.lines, line)
-		} else if i == 0 {
+		case i == 0:
 			line.Text = cmp.Or(strings.TrimRight(line.Text, ";；"), line.Text)
 			b.lines = []Line{line.withoutTaskBox()}
-		} else {
+		default:
 			b.children = append(b.children, block{kind: item, place: d.Place, lines: []Line{line}})
 		}
 	}

@@ -44,6 +44,7 @@ func readFormat(name string, data []byte, options document.Options) (*Document, 
 	if err != nil {
 		return nil, err
 	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	switch kind {
 	case ".txt":
 		return assemble(promoteHeadings(textBlocks(text)), manner{everyLine: true}).after(nil), nil
@@ -62,7 +63,8 @@ func (a *assembler) after(warnings []Warning) *Document {
 func readMarkdown(text string, how manner) *Document {
 	blocks := markdownBlocks(text)
 	a := assemble(blocks, how)
-	if len(a.Requirements) == 0 || !a.structured && anyRunnable(slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.kind != prose })) {
+	paragraphs := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.kind != prose })
+	if len(a.Requirements) == 0 || !a.structured && anyRunnable(paragraphs) {
 		how.everyLine = true
 		a = assemble(blocks, how)
 	}

@@ -176,6 +176,10 @@ R-1,TC-1,Quoted,name: kim,"Type ""kim""",Saved
 R-1,TC-2,Unquoted,name: lee,Type the name,Saved`, `R-1||R-1
  TC-1||Quoted: W(Type "kim") T(Saved)
  TC-2||Unquoted: G(Test Data: name: lee) W(Type the name) T(Saved)`},
+	{"cover.csv", "Project Name,Shop,,\nDescription,Carts,,\nModule,Cart,,\nID,Title,Steps,Steps (Expected Result)\nTC-1,Add,Click it,Added\nTotal,1,,\n",
+		"TC-1||Add\n TC-1||Add: W(Click it) T(Added)"},
+	{"form.csv", "用例编号,TC-1,\n用例名称,下单,\n序号,操作步骤,预期结果\n1,打开,看到\n2,点击,成功\n", "TC-1||下单\n TC-1.1||: W(打开) T(看到) W(点击) T(成功)"},
+	{"spaces.md", "## A-1 x\r-\u00a0a\r- b", "A-1||x\n A-1.1||a\n A-1.2||b"},
 	{"cart.feature", `@REQ-7 @P1
 Feature: Cart
   Background:

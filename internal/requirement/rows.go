@@ -177,7 +177,8 @@ func (t *rowReader) add(rows []row) {
 			"无法识别优先级 %q；请写 P0 到 P3，或高、中、低", priority))
 	}
 	switch {
-	case !slices.ContainsFunc(r, field.saysSomething):
+	case slices.Contains([]string{"合计", "总计", "小计", "total"}, strings.ToLower(rows[0].values()[0])):
+	case !slices.ContainsFunc(r, func(f field) bool { return f.saysSomething() && (f.meaning != unknownField || !t.has(stepField)) }):
 		if slices.ContainsFunc(r, func(f field) bool { return f.meaning != numberField && f.meaning != moduleField }) {
 			t.warn(rows[0].Place, lang.Textf("this row was not read: it has no title, description, steps or expected result",
 				"未读取此行：它没有标题、描述、步骤或预期结果"))

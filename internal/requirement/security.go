@@ -60,7 +60,8 @@ var (
 	securityWords = wordList(`_security_ _secure _insecure _permission _privilege _authoris _authoriz _unauthori _authenticat _unauthenticated
 		_forbidden_ _access_control _access_denied _access_is_denied _deny_access _denied_access _cannot_access _not_access _can_access _no_access
 		_access_right _restricted_to_ _rbac_ _acl_ _role_based _only_admin _only_an_admin _only_the_owner _admins_only _non_admin _encrypt _decrypt
-		_unencrypted _hashed_ _bcrypt _plaintext _tls_ _ssl_ _over_https _use_https _injection _xss_ _csrf_ _ssrf_ _cross_site _sanitiz _sanitis _privacy_ _gdpr_ _pii_
+		_unencrypted _hashed_ _bcrypt _plaintext _tls_ _ssl_
+		_over_https _use_https _injection _xss_ _csrf_ _ssrf_ _cross_site _sanitiz _sanitis _privacy_ _gdpr_ _pii_
 		_personal_data _sensitive_data _sensitive_information _confidential _audit_log _audit_trail _brute_force _lockout _locked_out _captcha _2fa_
 		_mfa_ _two_factor _multi_factor _oauth _sso_ _jwt_ _vulnerab _tamper _session_expir _session_time _rate_limit _401_ _403_
 		安全 权限 越权 无权 授权 鉴权 认证 身份验证 访问控制 禁止访问 拒绝访问 无法访问 不能访问 仅管理员 只有管理员 非管理员 未登录 加密 解密 明文 密文

@@ -98,7 +98,8 @@ func appendParts(parts []Part, role Role, points ...point) []Part {
 	return parts
 }
 
-// appendPaired puts each result after the step with its number. Results that only count from 1, and are fewer or more than the steps, follow them all.
+// appendPaired puts each result after the step with its number. Results that only count from 1,
+// and are fewer or more than the steps, follow them all.
 func appendPaired(parts []Part, steps, results []point) []Part {
 	byStep, paired := map[int]point{}, len(results) > 0
 	for i, result := range results {

@@ -2,6 +2,7 @@ package requirement
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"sentinel/internal/document"
@@ -35,13 +36,21 @@ func (a *assembler) readTable(t block) []block {
 	if a.asTyped {
 		return plainRows(t, rows[0], rows[1:])
 	}
-	if fields := keysAndValues(rows); fields != nil {
+	at := slices.IndexFunc(rows[:min(len(rows), headerDepth)], headsSteps)
+	if at >= 0 {
+		reader := rowReader{assembler: a, header: rows[at], columns: columnsOf(rows[at])}
+		if fields := reader.belowForm(rows[:at], rows[at+1:]); fields != nil {
+			return []block{{kind: described, place: rows[0].Place, entry: fields.entry()}}
+		}
+	}
+	if fields := keysAndValues(rows); fields != nil && at < 0 {
 		var blocks []block
 		for _, r := range fields.split() {
 			blocks = append(blocks, block{kind: described, place: r[0].source.at(), entry: r.entry()})
 		}
 		return blocks
 	}
+	rows = rows[max(at, 0):]
 	if at, columns := findHeader(rows); columns != nil {
 		reader := rowReader{assembler: a, header: rows[at], columns: columns}
 		return reader.read(rows[at+1:])
@@ -188,14 +197,49 @@ func columnsOf(header row) []meaning {
 	}
 	for i, cell := range header.Cells {
 		switch columns[i] = meaningOf(cell.Text); {
-		case columns[i] != unknownField || len(cell.Text) > longest:
+		case columns[i] != unknownField && columns[i] != stepField || len(cell.Text) > longest:
 		case outcomeColumn().MatchString(cell.Text):
 			columns[i] = expectedField
 		case criteriaColumn().MatchString(cell.Text):
 			columns[i] = criteriaField
 		}
 	}
+	result := slices.IndexFunc(header.Cells, func(c document.Cell) bool { return fieldKey(c.Text) == "result" })
+	if result >= 0 && slices.Contains(columns, stepField) && !slices.Contains(columns, expectedField) {
+		columns[result] = expectedField
+	}
 	return columns
+}
+
+// headsSteps reports a row of column names, steps and results among them, as against two labels with their values.
+func headsSteps(r row) bool {
+	columns, known := columnsOf(r), 0
+	for i, m := range columns {
+		if m != unknownField && !r.Cells[i].FromLeft {
+			known++
+		}
+	}
+	return known*2 > len(r.values()) && slices.Contains(columns, stepField) && slices.Contains(columns, expectedField)
+}
+
+// belowForm reads one test case whose labelled rows end in a table of its steps. It gives nil if each row is a case of its own.
+func (t *rowReader) belowForm(form, steps []row) record {
+	var fields record
+	for _, r := range form {
+		fields = appendPairs(fields, r, slices.DeleteFunc(slices.Clone(r.Cells), func(c document.Cell) bool { return c.FromLeft }))
+	}
+	if fields = joinContinued(fields); t.has(titleField) || t.has(idField) || !fields.has(titleField, idField) {
+		return nil
+	}
+	t.above = make([]string, len(t.columns))
+	t.settleColumns(steps)
+	for i, f := range t.fields(steps) {
+		if f.meaning == stepField {
+			f.label = "Step " + strconv.Itoa(i+1) // so that each goes on from the one before
+		}
+		fields = append(fields, f)
+	}
+	return fields
 }
 
 // listsRequirements tells requirements from a glossary or a data dictionary, which also have names and descriptions.

@@ -34,19 +34,25 @@ var (
 	foreignTitle = lazyRegexp(`^(?:glossary.*|definitions?|acronyms|abbreviations|terms|terminology|references?|related(?:documents|links)|` +
 		`(?:revision|version|change|document)(?:history|log|control|information)|(?:tableof)?contents|toc|outofscope.*|nongoals|notinscope|` +
 		`future(?:work|enhancements|considerations|scope)|(?:project|release)?(?:schedule|timeline|milestones|roadmap)|releaseplan|risks?|mitigations?|` +
-		`open(?:questions|issues)|clarifications|approvals?|signoff|(?:requirements?)?traceability(?:matrix)?|(?:review)?acceptancechecklist|review|executionstatus|` +
+		`open(?:questions|issues)|clarifications|approvals?|signoff|` +
+		`(?:requirements?)?traceability(?:matrix)?|(?:review)?acceptancechecklist|review|executionstatus|` +
 		`术语.*|名词(?:解释|定义)|定义|缩略语|缩写词?|词汇表|参考(?:资料|文献|文档)|引用(?:文件|文档)|相关文档|(?:文档|版本|需求)?(?:修订|变更|修改|更新|版本)(?:历史|记录|日志|控制)|` +
 		`文档信息|目录|非目标|范围外|不在.{0,4}范围.*|本期不做.*|不做.*|不包含.{0,4}|(?:未来|后续)(?:规划|计划|扩展|迭代)|(?:项目|开发|上线|发布|迭代|版本)(?:计划|排期|进度|规划)|` +
 		`排期|里程碑|进度安排|风险(?:分析|评估)?|应对(?:措施)?|待(?:确认|定|解决)(?:问题|事项|项)?|需求(?:跟踪|追踪|追溯)(?:矩阵|表)?|审批|评审记录|` +
 		`(?:ai|人工智能)(?:标注|声明|使用说明)|致谢|acknowledge?ments)$`)
 	// Among the requirements, these name features.
-	featureLike       = lazyRegexp(`roles|actors|schedule|timeline|milestones|roadmap|history|approval|review|risk|goal|terms|角色|排期|里程碑|审批|记录|历史|目录|风险|目标|画像|字典`)
+	featureLike = lazyRegexp(`roles|actors|schedule|timeline|milestones|roadmap|history|approval|review|risk|goal|terms|角色|` +
+		`排期|里程碑|审批|记录|历史|目录|风险|目标|画像|字典`)
 	titleJoint        = lazyRegexp(`(?i)\s+and\s+|[&,/、与和及]`)
-	requirementsTitle = lazyRegexp(`requirement|features|userstories|usecases|acceptance|testcases|需求|功能|要求|用户故事|用例|验收|规定|^(?:design|设计)?(?:andimplementation)?(?:constraints|约束)`)
-	generalTitle      = lazyRegexp(`^(?:(?:specific|functional|system|product|detailed|core|key|added|modified)?(?:requirements?|features)|userstories|` +
+	requirementsTitle = lazyRegexp(`requirement|features|userstories|usecases|acceptance|testcases|需求|功能|要求|用户故事|用例|验收|规定|` +
+		`^(?:design|设计)?(?:andimplementation)?(?:constraints|约束)`)
+	generalTitle = lazyRegexp(`^(?:(?:specific|functional|system|product|detailed|core|key|added|modified)?` +
+		`(?:requirements?|features)|userstories|` +
 		`userscenariostesting|usecases|sheet|工作表|(?:具体|详细|核心|系统|产品)?(?:功能性?)?(?:需求|功能)(?:规定|说明|描述|列表|清单|详情|详述)?|用户故事)$`)
-	obligation   = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|(?:系统|平台|软件)(?:需[^求]|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
-	storyStart   = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
+	obligation = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|` +
+		`(?:系统|平台|软件)(?:需[^求]|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
+	storyStart = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?` +
+		`((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
 	announcement = lazyRegexp(`(?i)follow|below|these|如下|以下|下列|下述`)
 	caption      = lazyRegexp(`(?i)^(?:!\[|(?:图|表|figure|fig\.|table)\s*\d)`)
 )
