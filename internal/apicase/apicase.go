@@ -83,7 +83,7 @@ func Generate(document *openapi.Document, options Options) Result {
 	for _, c := range g.flows {
 		g.files = append(g.files, g.validFlow(c))
 	}
-	result.Files = append(g.files, draft.File{Name: "contract.openapi.json", Bytes: document.Bundle()})
+	result.Files = slices.Concat(g.files, []draft.File{{Name: "contract.openapi.json", Bytes: document.Bundle()}})
 	return result
 }
 

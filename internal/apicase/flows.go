@@ -51,7 +51,7 @@ func (g *generator) keepExtras(r *route, of *resource, wanted func(*value) bool)
 func (g *generator) removalFlow(r *route) string {
 	if g.removals[r] == "" {
 		name := "undo " + stem(r)
-		statuses := []string{"2xx", "400", "404", "409", "410", "422"} // a link that is not there is refused in many ways
+		statuses := []string{"2xx", "400", "404", "405", "409", "410", "422"} // a link that is not there is refused in many ways
 		if own := r.last().own; own.remove == r && own.name != "" {
 			name, statuses = "delete "+strings.ReplaceAll(own.name, "_", " "), []string{"2xx", "404", "410"}
 		}
