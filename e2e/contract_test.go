@@ -69,8 +69,13 @@ func TestCleanupRemovesOnlyWhatWasMade(t *testing.T) {
 	p.sent("/ok/", "8")
 	p.exits(0, "verify out")
 
+	p.write("a.case.yaml", cases(`name: a, cleanup: [{API_REQUEST: {url: /ok/again, unless_set: gone}}],
+  steps: [{API_REQUEST: /ok/once}, {EXTRACT_VARIABLE: {name: gone, value: "yes", if_status: 2xx}}, {ASSERT_STATUS: 200}]`))
+	p.run(0, "")
+	p.sent("/ok/", "8 once")
+
 	p.write("a.case.yaml", cases(`name: a, steps: [{ASSERT_STATUS: {equals: 200, if_set: id}}]`))
-	p.exits(2, "run .", "if_set goes only on a step of a case's cleanup")
+	p.exits(2, "run .", "go only on a step of a case's cleanup")
 }
 
 func TestTestDataComesFromTheStoreThenAProbe(t *testing.T) {

@@ -39,6 +39,8 @@ type Instance struct {
 	// sighted is the text that assertions have found on the page since the last action.
 	sighted []string
 	stopped bool
+	// passingOver says that the step in hand, or the USE that it lies in, has nothing to clean up.
+	passingOver bool
 	// ahead holds the planned steps after the one in hand.
 	ahead []Turn
 }
@@ -85,7 +87,7 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	if turn.Number == 0 {
 		event.Unplanned = new(turn.planned())
 	}
-	if name := turn.IfSet; name != "" && !in.scopes[0].IsSet(name) {
+	if !in.needs(turn) {
 		event.Kind, event.Outcome = record.StepFinished, record.StepUnneeded
 		in.add(event)
 		in.taken(turn)
@@ -130,6 +132,14 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	in.add(event)
 	in.taken(turn)
 	return event.Outcome
+}
+
+// needs judges a condition at the cleanup's own step, so that a flow is taken whole or not at all, whatever it sets.
+func (in *Instance) needs(turn Turn) bool {
+	if turn.Depth == 0 {
+		in.passingOver = !turn.Step.Needed.Holds(in.scopes[0].IsSet)
+	}
+	return !in.passingOver
 }
 
 func (in *Instance) outcomeOf(s *step, err error) (record.Outcome, *failure.Failure) {

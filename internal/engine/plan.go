@@ -20,8 +20,6 @@ type Turn struct {
 	ChosenBy string
 	// Depth is how many flows deep the step lies.
 	Depth int
-	// IfSet is the variable without which this step of the cleanup, or the USE that it lies in, is not needed.
-	IfSet string
 }
 
 // turnsOf lays a case's steps out in the order of the plan, each USE followed by its flow.
@@ -37,13 +35,9 @@ func turnsOf(c *testcase.Case) []Turn {
 
 func unfold(turns []Turn, steps []testcase.Step, phase record.Phase, depth int) []Turn {
 	for _, step := range steps {
-		turns = append(turns, Turn{Step: step, Phase: phase, Depth: depth, IfSet: step.IfSet})
+		turns = append(turns, Turn{Step: step, Phase: phase, Depth: depth})
 		if step.Type == "USE" {
-			first := len(turns)
 			turns = unfold(turns, step.Flow.Steps, phase, depth+1)
-			for i := first; i < len(turns); i++ {
-				turns[i].IfSet = step.IfSet
-			}
 		}
 	}
 	return turns

@@ -84,11 +84,19 @@ type Step struct {
 	Args    *tree.Node // a map in the long form, without the keys that every step takes
 	Timeout time.Duration
 	Covers  []string
-	IfSet   string
+	Needed  Condition
 	Flow    *Flow  // what USE runs, or what AS_USER signs in with
 	Until   []Step // an API_REQUEST's until, which Args holds too
 	Dir     string // the absolute folder of the file that it was written in; the working folder if empty
 	Source  Source
+}
+
+// Condition says when a step of a cleanup has something to do, by the names of variables. An empty name asks nothing.
+type Condition struct{ IfSet, UnlessSet string }
+
+// Holds reports whether the step is needed.
+func (c Condition) Holds(isSet func(name string) bool) bool {
+	return (c.IfSet == "" || isSet(c.IfSet)) && (c.UnlessSet == "" || !isSet(c.UnlessSet))
 }
 
 // Source is where a step was written.

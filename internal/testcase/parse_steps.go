@@ -14,10 +14,13 @@ import (
 
 // stepOptions are the keys that every step takes.
 type stepOptions struct {
-	Timeout time.Duration `arg:"timeout" doc:"How long this step may wait, in place of the case's timeout."`
-	Covers  []string      `arg:"covers" doc:"The acceptance criteria that this step checks."`
-	IfSet   string        `arg:"if_set" is:"variable" doc:"Under cleanup only: pass over this step unless a step has set that variable."`
+	Timeout   time.Duration `arg:"timeout" doc:"How long this step may wait, in place of the case's timeout."`
+	Covers    []string      `arg:"covers" doc:"The acceptance criteria that this step checks."`
+	IfSet     string        `arg:"if_set" is:"variable" doc:"Under cleanup only: take this step only if a step has set that variable."`
+	UnlessSet string        `arg:"unless_set" is:"variable" doc:"Under cleanup only: pass over this step if a step has set that variable."`
 }
+
+var commonKeys = []string{"timeout", "covers", "if_set", "unless_set"}
 
 func (r *reader) steps(f *field, node *tree.Node) any {
 	switch {
@@ -31,8 +34,8 @@ func (r *reader) steps(f *field, node *tree.Node) any {
 		steps = append(steps, r.item(item)...)
 	}
 	for _, step := range steps {
-		if step.IfSet != "" && f.name != "cleanup" {
-			r.file.Report(step.Source, "if_set goes only on a step of a case's cleanup, since a check that may be passed over proves nothing")
+		if step.Needed != (Condition{}) && f.name != "cleanup" {
+			r.file.Report(step.Source, "if_set and unless_set go only on a step of a case's cleanup, since a check that may be passed over proves nothing")
 		}
 	}
 	return steps
@@ -144,7 +147,7 @@ func (r *reader) newStep(d definition, written *tree.Node, source Source) Step {
 	own := reader{file: r.file, step: &step}
 	var common []tree.Member
 	for _, member := range written.Members {
-		if member.Key == "timeout" || member.Key == "covers" || member.Key == "if_set" {
+		if slices.Contains(commonKeys, member.Key) {
 			common = append(common, member)
 		} else {
 			args.Members = append(args.Members, member)
@@ -154,7 +157,7 @@ func (r *reader) newStep(d definition, written *tree.Node, source Source) Step {
 		var options stepOptions
 		static := reader{file: r.file, step: &step, static: true}
 		static.fill(reflect.ValueOf(&options), &tree.Node{Kind: tree.Map, Members: common}, d.name)
-		step.Timeout, step.Covers, step.IfSet = options.Timeout, options.Covers, options.IfSet
+		step.Timeout, step.Covers, step.Needed = options.Timeout, options.Covers, Condition{options.IfSet, options.UnlessSet}
 	}
 	if d.name == "API_REQUEST" || d.name == "PROBE_API" {
 		own.splitMethod(args)

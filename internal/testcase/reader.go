@@ -99,7 +99,7 @@ func (r *reader) unknownKey(fields []field, node *tree.Node, member tree.Member,
 	}
 	isStep := r.step != nil && node == r.step.Args
 	if isStep {
-		names = append(names, "timeout", "covers", "if_set")
+		names = append(names, commonKeys...)
 	}
 	_, namesStep := definitionOf(member.Key)
 	switch key := member.Key; {

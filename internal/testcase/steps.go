@@ -181,8 +181,11 @@ func (s Step) node() *tree.Node {
 	if s.Timeout > 0 {
 		args.Set("timeout", tree.NewString(s.Timeout.String()))
 	}
-	if s.IfSet != "" {
-		args.Set("if_set", tree.NewString(s.IfSet))
+	if s.Needed.IfSet != "" {
+		args.Set("if_set", tree.NewString(s.Needed.IfSet))
+	}
+	if s.Needed.UnlessSet != "" {
+		args.Set("unless_set", tree.NewString(s.Needed.UnlessSet))
 	}
 	if len(s.Covers) > 0 {
 		covers := tree.NewList()
