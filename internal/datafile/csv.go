@@ -32,8 +32,8 @@ func eachRecord(data []byte, encoding string, choose func(text string) (rune, er
 	if err != nil {
 		return err
 	}
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
+	if endsRowsWithCR(text) {
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	text, separator := declaredSeparator(text)
 	if separator == 0 {
@@ -58,6 +58,17 @@ func eachRecord(data []byte, encoding string, choose func(text string) (rune, er
 			return err
 		}
 	}
+}
+
+// endsRowsWithCR goes by the first line end outside quotes, since a cell may hold line feeds of its own.
+func endsRowsWithCR(text string) bool {
+	quoted := false
+	for i, r := range text {
+		if quoted = quoted != (r == '"'); !quoted && (r == '\r' || r == '\n') {
+			return r == '\r' && !strings.HasPrefix(strings.TrimLeft(text[i:], "\r"), "\n")
+		}
+	}
+	return !strings.Contains(text, "\n")
 }
 
 // declaredSeparator reads and blanks the line sep=; with which a file tells Excel its separator.

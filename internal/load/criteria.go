@@ -55,7 +55,7 @@ func criteria(name, dir string, data []byte, options testcase.FileOptions, readi
 		file.Report(testcase.Source{File: file.Name},
 			"the document holds no criteria; write each as a list item, under a heading such as \"## AUTH-1 Sign in\"")
 	}
-	for i, warning := range read.Warnings {
+	for i, warning := range slices.DeleteFunc(read.Warnings, func(w requirement.Warning) bool { return w.OnPurpose }) {
 		drafts = append(drafts, testcase.Draft{Case: warningCase(file, i+1, warning)})
 	}
 	return file, drafts

@@ -26,8 +26,9 @@ type assembler struct {
 	ids          idSet // of requirements
 	criterionIDs idSet
 	leftOut      []*section
-	count        int  // of the blocks read
-	structured   bool // a list, a table or an ID gave criteria
+	onlyProse    []*section // that gave no criteria
+	count        int        // of the blocks read
+	structured   bool       // a list, a table or an ID gave criteria
 }
 
 func assemble(blocks []block, how manner) *assembler {
@@ -56,7 +57,7 @@ func hasTitle(blocks []block) bool {
 }
 
 func (a *assembler) warn(place document.Place, message lang.Text) {
-	a.Warnings = append(a.Warnings, Warning{place, message})
+	a.Warnings = append(a.Warnings, Warning{Place: place, Message: message})
 }
 
 func (a *assembler) read(blocks []block) {
@@ -127,6 +128,10 @@ func (a *assembler) addProse(b block) {
 		if s.lead = ""; leadsIn(text) && !a.everyLine {
 			s.lead = text
 		}
+		f := fieldOf(b)
+		labels := f.meaning == ruleField && f.text == ""
+		s.inRules = s.inRules || labels
+		b.rule = (s.inRules || f.meaning == ruleField) && !labels && !s.aside && !endsWithColon(text) && !isBlank(text) && !caption().MatchString(text)
 	}
 	switch story := storyIn(text); {
 	case story != "" && s.story == "" && s.parent != nil && !a.everyLine && !a.asTyped:

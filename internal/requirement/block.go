@@ -45,6 +45,7 @@ type block struct {
 	notes   []block // of a mind map's topic
 	certain bool    // a heading names a requirement, whatever its words
 	counted bool    // its ID ends in a position
+	rule    bool    // prose or a row that its heading or its columns show to be a rule
 	aside   bool    // it stands under a line such as "Out of scope:"
 }
 
@@ -123,6 +124,30 @@ func (b block) wrapsOnto(next Line) bool {
 	last := b.lines[len(b.lines)-1]
 	end, _ := utf8.DecodeLastRuneInString(last.Text)
 	return b.kind == item && next.Number == last.Number+1 && next.Column > 1 && hasWords(next.Text) && strings.ContainsRune(",，、", end)
+}
+
+// joinIndented gives an item of plain text the rest of its wrapped sentence, and the deeper items that its colon announces.
+func joinIndented(blocks []block) []block {
+	var joined []block
+	for _, b := range blocks {
+		if len(joined) == 0 || joined[len(joined)-1].kind != item {
+			joined = append(joined, b)
+			continue
+		}
+		above, line := &joined[len(joined)-1], b.lines[0]
+		last := above.lines[len(above.lines)-1]
+		start, _ := utf8.DecodeRuneInString(line.Text)
+		end, _ := utf8.DecodeLastRuneInString(last.Text)
+		switch {
+		case b.kind == item && endsWithColon(last.Text) && line.Column > above.lines[0].Column+1:
+			above.children = append(above.children, b)
+		case b.kind == prose && line.Number == last.Number+1 && line.Column > 1 && unicode.IsLower(start) && !unicode.IsPunct(end) && !runnable(line.Text):
+			above.lines = append(above.lines, line)
+		default:
+			joined = append(joined, b)
+		}
+	}
+	return joined
 }
 
 func hasWords(text string) bool {

@@ -37,13 +37,15 @@ func (r record) text(wanted ...meaning) string {
 }
 
 // exportedKey is what some trackers put after a name.
-var exportedKey = lazyRegexp(`\(#\d+\)$`)
+var exportedKey = lazyRegexp(`\s*\(#\d+\)$`)
+
+func withoutExportedKey(name string) string { return exportedKey().ReplaceAllString(name, "") }
 
 func (r record) module() string {
 	var path []string
 	for _, f := range r {
 		if f.meaning == moduleField {
-			path = append(path, strings.Trim(exportedKey().ReplaceAllString(record{f}.text(moduleField), ""), "/"))
+			path = append(path, strings.Trim(withoutExportedKey(record{f}.text(moduleField)), "/"))
 		}
 	}
 	return strings.Join(slices.Compact(path), " / ")

@@ -50,7 +50,7 @@ var fieldNames = map[meaning]string{
 		执行时间 执行日期 测试日期 版本 版本号 文档版本 文档编号 文档状态 项目名称 迭代 状态 用例状态 类型 分类 类别 用例类型 测试类型 需求类型 实际结果
 		测试结果 执行结果 是否通过 工作量 工时 来源 需求来源 标签 关键词 依赖 参与者 主要参与者 执行者 使用频率 适用阶段 是否自动化 执行方式 缺陷编号
 		步骤编号 步骤序号 步骤号 所属产品`,
-	remarkField: `remark remarks note notes comment comments 备注 补充说明`,
+	remarkField: `remark remarks note notes comment comments 备注 补充说明 注 注意 注意事项`,
 	numberField: `no sn sno srno slno number index 序号`,
 	idField: `id key ref identifier caseid testid tcid testcaseid testcaseno usecaseid ucid storyid featureid issuekey acid
 		编号 标识 标识符 用例编号 用例id 用例标识 测试用例编号 测试用例id 测试编号 案例编号 功能编号 功能id 故事编号`,
@@ -85,7 +85,8 @@ var fieldNames = map[meaning]string{
 	ruleField: `rules businessrules validation exception exceptions exceptionflow exceptionflows alternativeflow alternativeflows alternateflow
 		alternateflows extensions edgecases errorhandling processing specialrequirements stimulusresponsesequences
 		 规则 业务规则 校验 校验规则 异常 异常流程 异常流 异常处理
-		异常情况 异常事件流 备选流 备选流程 备选事件流 替代流程 扩展流程 扩展 分支流程 特殊需求 处理 处理逻辑 处理过程`,
+		异常情况 异常事件流 备选流 备选流程 备选事件流 替代流程 扩展流程 扩展 分支流程 特殊需求 处理 处理逻辑 处理过程
+		交互说明 交互规则 交互逻辑 业务逻辑 规则说明 字段说明 字段规则 validationrules fieldrules interactionrules`,
 }
 
 var fieldMeanings = sync.OnceValue(func() map[string]meaning {

@@ -110,17 +110,19 @@ func (a *assembler) criteriaIn(s *section) []block {
 	}
 	// Beside criteria that are labelled as such or written to be run, prose only explains.
 	explains := len(items) > 0 && len(unused) > 0 && (s.labelled || s.named || anyRunnable(items)) || s.isTitle
-	plain := len(items) == 0 && !s.hasChildren && s.topic == requirementsTopic && s.story == ""
+	plain := s.inRules || len(items) == 0 && !s.hasChildren && s.topic == requirementsTopic && s.story == ""
 	var warned *block
 	for _, b := range unused {
 		switch text := b.fullText(); {
+		case b.rule:
+			items = append(items, b)
 		case b.table != nil && b.table != warned:
 			warned = b.table
 			a.warn(b.table.at(), unreadTable(b.header))
-		case b.kind == tableRow || explains || endsWithColon(text) || caption().MatchString(text):
+		case b.kind == tableRow || explains || endsWithColon(text) || caption().MatchString(text) || meaningOf(text) == ruleField:
 		case fieldOf(b).meaning == statementField || fieldOf(b).meaning == descriptionField:
 			items = append(items, b.saying(cmp.Or(fieldOf(b).text, text)))
-		case plain && !isBlank(text) || obliges(text) || !b.markdown && runnable(text):
+		case plain && !isBlank(text) || s.isFeature() && isRemark(b) || obliges(text) || !b.markdown && runnable(text):
 			items = append(items, b)
 		}
 	}
@@ -132,9 +134,14 @@ func (a *assembler) criteriaIn(s *section) []block {
 	}
 	hasProse := slices.ContainsFunc(unused, func(b block) bool { return b.kind == prose })
 	if len(items) == 0 && hasProse && !s.hasChildren && s.parent != nil {
-		a.leftOut = append(a.leftOut, s)
+		a.onlyProse = append(a.onlyProse, s)
 	}
 	return items
+}
+
+func isRemark(b block) bool {
+	f := fieldOf(b)
+	return f.meaning == remarkField && !isBlank(f.text)
 }
 
 func isTestCase(b block) bool { return b.parts != nil }
@@ -156,19 +163,27 @@ func (a *assembler) leaveOut(s *section, blocks []block) {
 }
 
 func (a *assembler) warnOfLeftOut() {
-	if len(a.leftOut) == 0 {
-		return
+	if len(a.onlyProse) > 0 {
+		a.warn(a.onlyProse[0].source.at(), lang.Textf("no criteria were found in the prose of %s; write them as a list, or put an ID in the heading",
+			"未在以下章节的正文中找到验收标准：%s；请写成列表，或在标题中加上编号", titlesOf(a.onlyProse)))
 	}
+	if len(a.leftOut) > 0 {
+		a.Warnings = append(a.Warnings, Warning{Place: a.leftOut[0].source.at(), OnPurpose: true, Message: lang.Textf(
+			"left out as not requirements: %s; put an ID in a heading to keep its section",
+			"以下内容不是需求，已略过：%s；在标题中加上编号即可保留该章节", titlesOf(a.leftOut))})
+	}
+}
+
+func titlesOf(sections []*section) string {
 	const most = 30
 	var titles []string
-	for _, s := range a.leftOut[:min(len(a.leftOut), most)] {
+	for _, s := range sections[:min(len(sections), most)] {
 		titles = append(titles, excerpt(s.text))
 	}
-	if len(a.leftOut) > most {
-		titles = append(titles, "+"+strconv.Itoa(len(a.leftOut)-most))
+	if len(sections) > most {
+		titles = append(titles, "+"+strconv.Itoa(len(sections)-most))
 	}
-	a.warn(a.leftOut[0].source.at(), lang.Textf("left out as not requirements: %s; put an ID in a heading to keep its section",
-		"以下内容不是需求，已略过：%s；在标题中加上编号即可保留该章节", strings.Join(titles, ", ")))
+	return strings.Join(titles, ", ")
 }
 
 func excerpt(text string) string {
@@ -213,7 +228,7 @@ func (a *assembler) criterionOf(b block, s *section, inSecureSection bool) Crite
 		c.Lines = lines
 	}
 	mark := cmp.Or(t.mark, b.known.mark, s.mark)
-	c.Security = mark == markedSecurity || mark == unmarked && (inSecureSection || c.soundsLikeSecurity())
+	c.Security = mark == markedSecurity || mark == unmarked && (inSecureSection || c.soundsLikeSecurity(s.text))
 	return c
 }
 

@@ -114,7 +114,8 @@ func (r *featureReader) addHeading(level int, name, description string, labels [
 func (r *featureReader) checkDescription(description string, at *messages.Location) {
 	if found := stepLike().FindStringIndex(description); found != nil {
 		line, _, _ := strings.Cut(strings.TrimSpace(description[found[0]:]), "\n")
-		r.warnings = append(r.warnings, Warning{lineOf(at), lang.Textf("%s was taken for a description; if it is a step or a scenario, check its keyword",
+		r.warnings = append(r.warnings, Warning{Place: lineOf(at), Message: lang.Textf(
+			"%s was taken for a description; if it is a step or a scenario, check its keyword",
 			"%s 被当作了描述；如果它是步骤或场景，请检查关键字", excerpt(line))})
 	}
 }
@@ -159,7 +160,8 @@ func (r *featureReader) add(background *messages.Background, scenario *messages.
 	}
 	pickles := r.pickles[scenario.Id]
 	if len(pickles) == 0 {
-		r.warnings = append(r.warnings, Warning{lineOf(scenario.Location), lang.Textf("this outline was not read: it has no rows of examples",
+		r.warnings = append(r.warnings, Warning{Place: lineOf(scenario.Location), Message: lang.Textf(
+			"this outline was not read: it has no rows of examples",
 			"未读取此场景大纲：它的例子没有数据行")})
 	}
 	for i, pickle := range pickles {

@@ -16,7 +16,7 @@ func layoutBlocks(found []document.Block) (blocks []block, warnings []Warning) {
 		b := block{level: d.Level, place: d.Place, lines: linesOf(d.Text)}
 		switch at++; d.Kind {
 		case document.Unread:
-			warnings = append(warnings, Warning{d.Place, lang.Textf("this part could not be read: %s", "无法读取这一部分：%s", d.Text)})
+			warnings = append(warnings, Warning{Place: d.Place, Message: lang.Textf("this part could not be read: %s", "无法读取这一部分：%s", d.Text)})
 		case document.Table:
 			if last := len(blocks) - 1; last >= 0 && blocks[last].place.Sheet != d.Place.Sheet { // a sheet with no name of its own
 				blocks = append(blocks, block{kind: heading, level: 1, place: d.Place, said: "Sheet"})

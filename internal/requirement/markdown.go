@@ -16,6 +16,7 @@ var (
 	frontMatter  = lazyRegexp(`\A(?:---[ \t]*\r?\n[\w"'#\p{Han}][^\n]*[:：](?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+)[ \t]*(?:\r?\n|\z)`)
 	tableRule    = lazyRegexp(`^[\s:|]*-[-\s:]*\|[-\s:|]*$`)
 	marginMarker = lazyRegexp(`^(?:\d{1,3}[、.．]|-)`)
+	oddSpace     = lazyRegexp(`(?m)^[ \t>]*(?:[-*+]|\d{1,9}[.)]|#{1,6})([\x{a0}\x{3000}])`)
 	linkOnly     = lazyRegexp(`^\[[^\]]*\]\(#[^)]*\)$`)
 	loneTag      = lazyRegexp(`^</?\w+[^>]*>$`)
 	decoration   = lazyRegexp(`<!--.*?-->|\*\*([^*\s](?:.*?[^*\s])??)\*\*`)
@@ -34,6 +35,10 @@ func markdownBlocks(source string) []block {
 		source = strings.Repeat("\n", strings.Count(matter, "\n")) + source[len(matter):]
 	}
 	r := markdownReader{source: source, bytes: []byte(source)}
+	// Markdown wants a plain space after a marker. Only one byte changes, so that every offset holds.
+	for _, found := range oddSpace().FindAllStringSubmatchIndex(source, -1) {
+		r.bytes[found[2]] = ' '
+	}
 	start := 0
 	for line := range strings.Lines(source) {
 		r.lineStarts = append(r.lineStarts, start)
@@ -158,6 +163,9 @@ func (r *markdownReader) lines(node ast.Node) []Line {
 	var lines []Line
 	for i := range node.Lines().Len() {
 		segment := node.Lines().At(i)
+		for segment.Start > 0 && segment.Start < segment.Stop && !utf8.RuneStart(r.source[segment.Start]) { // inside an odd space
+			segment.Start--
+		}
 		index, exact := slices.BinarySearch(r.lineStarts, segment.Start)
 		if !exact {
 			index--

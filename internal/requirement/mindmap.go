@@ -1,8 +1,11 @@
 package requirement
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"sentinel/internal/lang"
 )
 
 var (
@@ -10,6 +13,28 @@ var (
 		`打开|进入|访问|点击|单击|双击|输入|填写|选择|勾选|提交|上传|发送|调用|在.*(?:输入|点击|选择)|(?:测试)?步骤|step)`)
 	casePrefix = lazyRegexp(`(?i)^(?:tc|case|用例)(?:-(p\d))?\s*[:：]\s*`)
 )
+
+// ignoreMark is how testers switch a topic off. "#12" is a number.
+var ignoreMark = lazyRegexp(`^(?:\[P\d\] )?#\s*[^\d\s]`)
+
+// tidyTopics drops the topics that are switched off, and the keys that a tracker put after the names of branches.
+func tidyTopics(topics []block, warnings *[]Warning) []block {
+	var kept []block
+	for _, t := range topics {
+		// A last topic may be a result that only happens to start so, such as "#general is listed".
+		if len(t.children) > 0 && ignoreMark().MatchString(t.ownText()) {
+			*warnings = append(*warnings, Warning{Place: t.place, OnPurpose: true, Message: lang.Textf(
+				"this topic was left out because it starts with #", "此主题以 # 开头，已略过")})
+			continue
+		}
+		if last := len(t.lines) - 1; last >= 0 && (len(t.children) > 0 || t.kind == heading) {
+			t.lines[last].Text = cmp.Or(withoutExportedKey(t.lines[last].Text), t.lines[last].Text)
+		}
+		t.children = tidyTopics(t.children, warnings)
+		kept = append(kept, t)
+	}
+	return kept
+}
 
 // mindMapBlocks decides which topics are modules and requirements, and which are cases with their steps and results.
 func mindMapBlocks(topics []block) []block {

@@ -47,7 +47,7 @@ func readFormat(name string, data []byte, options document.Options) (*Document, 
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	switch kind {
 	case ".txt":
-		return assemble(promoteHeadings(textBlocks(text)), manner{everyLine: true}).after(nil), nil
+		return assemble(promoteHeadings(joinIndented(textBlocks(text))), manner{everyLine: true}).after(nil), nil
 	case ".feature":
 		blocks, warnings, err := gherkinBlocks(text)
 		return assemble(blocks, manner{}).after(warnings), err
@@ -74,7 +74,7 @@ func readMarkdown(text string, how manner) *Document {
 func readLayout(name string, found []document.Block) *Document {
 	blocks, warnings := layoutBlocks(found)
 	if extension(name) == ".xmind" {
-		blocks = mindMapBlocks(blocks)
+		blocks = mindMapBlocks(tidyTopics(blocks, &warnings))
 	}
 	return assemble(promoteHeadings(blocks), manner{}).after(warnings)
 }

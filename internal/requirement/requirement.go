@@ -16,6 +16,8 @@ type Document struct {
 type Warning struct {
 	Place   document.Place
 	Message lang.Text
+	// OnPurpose says that the document itself sets this part apart, as it does a glossary, so nothing is missing.
+	OnPurpose bool
 }
 
 // Requirement is one thing that the product must do.

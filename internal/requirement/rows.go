@@ -201,6 +201,9 @@ func (t *rowReader) addCase(r record, rows []row) {
 	if t.has(idField) || t.has(titleField) {
 		own.id, group.id = cleanID(r.text(idField)), cleanID(r.text(requirementIDField))
 	}
+	if linked := r.text(requirementIDField); exportedKey().MatchString(linked) { // a name, and not an ID
+		group.id, group.text = "", withoutExportedKey(linked)
+	}
 	if r.has(titleField) || r.has(descriptionField) {
 		own.text, group.text = r.text(titleField, descriptionField), cmp.Or(r.text(featureField), group.text)
 		own.takePriority()
@@ -224,6 +227,11 @@ func (t *rowReader) addCase(r record, rows []row) {
 		b = typedRows(rows, b.parts)
 		if t.has(stepField) && r.has(unknownField) {
 			b.parts = nil
+		}
+	}
+	for _, f := range r {
+		if f.meaning == remarkField && obliges(f.text) && b.parts != nil {
+			b.parts = append(b.parts, Part{Expectation, f.oneLine()})
 		}
 	}
 	b.known = own
@@ -267,12 +275,14 @@ func (t *rowReader) addRequirement(r record, rows []row) {
 		} else if isDetail {
 			details = append(details, f.labelled(f.oneLine()))
 		}
-		return isDetail || f.meaning == remarkField && !obliges(f.text)
+		return isDetail || f.meaning == remarkField && !obliges(f.text) && !restriction().MatchString(f.text)
 	})
 	e := r.entry()
 	e.module, e.listed, e.oneLine = cmp.Or(e.module, t.band), true, true
-	if len(e.criteria) == 0 {
-		e.criteria = []block{rows[0].source().saying(cmp.Or(e.story, e.text))}
+	// A remark or a rule adds to what the row asks for, and does not stand in for it.
+	if own := cmp.Or(e.story, e.text); len(e.criteria) == 0 ||
+		own != "" && (e.story != "" || r.has(remarkField)) && !r.has(descriptionField, statementField, criteriaField) {
+		e.criteria = slices.Insert(e.criteria, 0, rows[0].source().saying(own))
 	}
 	if first := &e.criteria[0]; len(details) > 0 {
 		clauses := slices.DeleteFunc(append([]string{first.fullText()}, details...), isBlank)

@@ -23,6 +23,7 @@ type section struct {
 	named         bool // "Requirement: …" heads one requirement as surely as an ID does
 	hasEntry      bool // a table or a form has described it
 	oneLine       bool // each item is a requirement and its only criterion at once
+	inRules       bool // a sub-heading or a line such as "Business rules" has come by
 	aside         bool // a sub-heading or a line such as "Out of scope:" has come by
 }
 
@@ -41,6 +42,10 @@ func (a *assembler) open(b block, level int) {
 		parent.aside, parent.lead = topicOf(title.text, requirementsTopic) > requirementsTopic, ""
 		return
 	}
+	if title.id == "" && !a.asTyped && !b.certain && parent.isFeature() && meaningOf(title.text) == ruleField {
+		parent.inRules, parent.aside, parent.lead = true, false, ""
+		return
+	}
 	a.current = a.addSection(title, b)
 	s := a.current
 	s.level, s.story, s.named = level, cmp.Or(b.story, storyIn(title.text)), namedTitle().MatchString(title.text)
@@ -49,6 +54,11 @@ func (a *assembler) open(b block, level int) {
 		s.topic, s.priority = topicOf(s.text, parent.topic), cmp.Or(title.priority, priorityOfGroup(s.text), s.priority)
 		s.text = strings.TrimSpace(namedTitle().ReplaceAllString(s.text, ""))
 	}
+}
+
+// isFeature reports a heading that names something of the product, and not the document or one of its usual chapters.
+func (s *section) isFeature() bool {
+	return s.parent != nil && !s.isTitle && s.topic <= requirementsTopic && !isGeneral(s.text)
 }
 
 // openLabel tells "Acceptance criteria" under a requirement from a chapter of that name.

@@ -57,18 +57,25 @@ func markOf(text string) mark {
 // In these lists _ is the edge of a word.
 var (
 	// securityWords count wherever they stand.
-	securityWords = wordList(`_security_ _secure _insecure _permission _privilege _authoris _authoriz _unauthori _authenticat _unauthenticated
+	securityWords = wordList(`_security_ _secure _insecure _permission _privilege _authoris _authoriz _unauthori _unauthenticated
 		_forbidden_ _access_control _access_denied _access_is_denied _deny_access _denied_access _cannot_access _not_access _can_access _no_access
 		_access_right _restricted_to_ _rbac_ _acl_ _role_based _only_admin _only_an_admin _only_the_owner _admins_only _non_admin _encrypt _decrypt
 		_unencrypted _hashed_ _bcrypt _plaintext _tls_ _ssl_
 		_over_https _use_https _injection _xss_ _csrf_ _ssrf_ _cross_site _sanitiz _sanitis _privacy_ _gdpr_ _pii_
 		_personal_data _sensitive_data _sensitive_information _confidential _audit_log _audit_trail _brute_force _lockout _locked_out _captcha _2fa_
 		_mfa_ _two_factor _multi_factor _oauth _sso_ _jwt_ _vulnerab _tamper _session_expir _session_time _rate_limit _401_ _403_
-		安全 权限 越权 无权 授权 鉴权 认证 身份验证 访问控制 禁止访问 拒绝访问 无法访问 不能访问 仅管理员 只有管理员 非管理员 未登录 加密 解密 明文 密文
+		安全 权限 越权 无权 授权 鉴权 未认证 访问控制 禁止访问 拒绝访问 无法访问 不能访问 仅管理员 只有管理员 非管理员 未登录 加密 解密 明文 密文
 		脱敏 隐私 敏感信息 敏感数据 保密 泄露 泄漏 注入 跨站 篡改 审计 暴力破解 防刷 漏洞 攻击 密钥 单点登录 会话超时 会话过期 账号锁定 账户锁定`)
-	// signInWords do not count in quotations and steps, since so many criteria sign in on their way to something else.
-	signInWords = wordList(`_password _credential _login_ _log_in_ _logout_ _log_out_ _sign_in_ _signin_ _sign_out_ _auth_ _role_ _roles_ _token_
-		_tokens_ 密码 口令 登录 登陆 登出 验证码 令牌 角色`)
+	// accessWords do not count in quotations and steps, where they are only names on a page.
+	accessWords = wordList(`_role_ _roles_ _token_ _tokens_ 令牌 角色`)
+	// signInWords count only beside guardWords: an ordinary sign-in is not about security.
+	signInWords = wordList(`_password _credential _login _log_in_ _logout_ _log_out_ _sign_in_ _signin_ _sign_out_ _auth_ _authenticat
+		密码 口令 登录 登陆 登出 验证码 认证 身份验证`)
+	guardWords = wordList(`_wrong_ _incorrect _invalid _fail _lock _attempt _expir _reject _refus _denied_ _without_ _weak_ _strength_ _at_least_
+		_mask _hidden_ _reset _chang _stored_ _never_ 错误 失败 不正确 锁 冻结 过期 失效 无效 有效期 拒绝 强度 至少 长度 掩码 重置 找回 修改密码 才能`)
+	// badSignIn counts even in a quotation.
+	badSignIn = lazyRegexp(`(?i)\b(?:wrong|incorrect|invalid|bad) (?:\w+ ){0,3}(?:password|credential)|password is (?:wrong|incorrect|invalid)|` +
+		`account (?:\w+ ){0,2}locked|locks? (?:\w+ )?account|密码(?:错误|不正确|有误)|错误的?密码|锁定账[号户]|账[号户].{0,3}锁定`)
 	harmless = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("安全库存", "", "安全区", "", "线程安全", "", "类型安全", "", "依赖注入", "", "dependency injection", "",
 			"登录后", "", "已登录", "", "after login", "", "sign in as", "", "log in as", "", "authenticated user", " ", "unauthenticated", "unauthenticated")
@@ -97,26 +104,29 @@ func mentions(text string, words []string) bool {
 }
 
 func namesSecurity(title string) bool {
-	return title != "" && (mentions(title, securityWords()) || mentions(title, signInWords()))
+	return title != "" && (plainlySecurity(title) || guardsAccess(title, false))
 }
 
-func (c Criterion) soundsLikeSecurity() bool {
-	if len(c.Parts) == 0 {
-		return namesSecurity(c.Title) || statesSecurity(c.Text)
+func plainlySecurity(text string) bool {
+	return mentions(text, securityWords()) || badSignIn().MatchString(text)
+}
+
+func guardsAccess(text string, underSignIn bool) bool {
+	return mentions(text, accessWords()) || mentions(text, guardWords()) && (underSignIn || mentions(text, signInWords()))
+}
+
+func (c Criterion) soundsLikeSecurity(heading string) bool {
+	underSignIn := mentions(heading, signInWords())
+	states := func(text string) bool {
+		return plainlySecurity(text) ||
+			guardsAccess(text, underSignIn) && guardsAccess(pathOrTemplate().ReplaceAllString(withoutLiterals(text), " "), underSignIn)
 	}
-	return namesSecurity(c.Title) || slices.ContainsFunc(c.Parts, func(p Part) bool {
-		if p.Role == Expectation {
-			return statesSecurity(p.Text)
-		}
-		return mentions(p.Text, securityWords())
-	})
-}
-
-func statesSecurity(text string) bool {
-	if mentions(text, securityWords()) {
+	if c.Title != "" && (plainlySecurity(c.Title) || guardsAccess(c.Title, underSignIn)) {
 		return true
+	} else if len(c.Parts) == 0 {
+		return states(c.Text)
 	}
-	return mentions(text, signInWords()) && mentions(pathOrTemplate().ReplaceAllString(withoutLiterals(text), " "), signInWords())
+	return slices.ContainsFunc(c.Parts, func(p Part) bool { return p.Role == Expectation && states(p.Text) || plainlySecurity(p.Text) })
 }
 
 // withoutLiterals blanks quotations and JSON, and keeps every other byte in its place.

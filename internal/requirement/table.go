@@ -18,7 +18,7 @@ type row struct {
 var (
 	criteriaColumn = lazyRegexp(`(?i)\bexpected\b|\bcriteri|\bacceptance\b|预期|期望|验收|测试点`)
 	outcomeColumn  = lazyRegexp(`(?i)\bexpected\b|预期|期望`)
-	historyColumn  = lazyRegexp(`(?i)^(?:version|revision|rev\.?|date|author|document (?:id|no\.?|version)|` +
+	historyColumn  = lazyRegexp(`(?i)^(?:version|revision|rev\.?|date|author|owner|target release|document (?:id|no\.?|version|owner|status)|` +
 		`版本号?|(?:修订|修改|编写|创建)?日期|作者|(?:修订|修改|编写)人|文档(?:编号|版本|名称))$`)
 )
 
@@ -54,6 +54,9 @@ func (a *assembler) readTable(t block) []block {
 	if at, columns := findHeader(rows); columns != nil {
 		reader := rowReader{assembler: a, header: rows[at], columns: columns}
 		return reader.read(rows[at+1:])
+	}
+	if rules := fieldRules(rows[0], rows[1:]); rules != nil {
+		return rules
 	}
 	switch {
 	case rows[0].typed == nil && (len(rows) == 1 || readTags(rows[0].values()[0]).id != ""): // it has no header

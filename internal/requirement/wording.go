@@ -32,7 +32,7 @@ var (
 		`(?:预期)?读者.*|目标用户|用户(?:的?特[征点]|角色|画像|群体|分析|类型?)|角色(?:定义|说明)?|涉众|干系人|假[定设]|依赖|成功指标|核心价值|(?:市场|竞品)分析|` +
 		`数据(?:字典|模型)|附录.*|技术(?:栈|选型))$`)
 	foreignTitle = lazyRegexp(`^(?:glossary.*|definitions?|acronyms|abbreviations|terms|terminology|references?|related(?:documents|links)|` +
-		`(?:revision|version|change|document)(?:history|log|control|information)|(?:tableof)?contents|toc|outofscope.*|nongoals|notinscope|` +
+		`(?:revision|version|change|document)(?:history|log|control|information)|(?:tableof)?contents|toc|outofscope.*|nongoals|notinscope|notdoing|` +
 		`future(?:work|enhancements|considerations|scope)|(?:project|release)?(?:schedule|timeline|milestones|roadmap)|releaseplan|risks?|mitigations?|` +
 		`open(?:questions|issues)|clarifications|approvals?|signoff|` +
 		`(?:requirements?)?traceability(?:matrix)?|(?:review)?acceptancechecklist|review|executionstatus|` +
@@ -51,7 +51,8 @@ var (
 		`userscenariostesting|usecases|sheet|工作表|(?:具体|详细|核心|系统|产品)?(?:功能性?)?(?:需求|功能)(?:规定|说明|描述|列表|清单|详情|详述)?|用户故事)$`)
 	obligation = lazyRegexp(`(?i)\b(?:shall|must|should|is required to)\b|必须|不得|禁止|不允许|` +
 		`(?:系统|平台|软件)(?:需[^求]|须|支持|提供)|(?:^|[^响对适相供反效感回])应[^用答对聘急]`)
-	storyStart = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?` +
+	restriction = lazyRegexp(`(?i)\b(?:cannot|can't|only|never|at (?:most|least)|up to)\b|不可|不能|不超过|仅|只能|只有|最多|至少`)
+	storyStart  = lazyRegexp(`(?i)^(?:(?:user story|story|objective|用户故事|目标)\s*[:：]\s*)?` +
 		`((?:as (?:an?|the) .*\bI(?: want| need| can| would|'d| should)|作为.*(?:希望|想|需要)).*)`)
 	announcement = lazyRegexp(`(?i)follow|below|these|如下|以下|下列|下述`)
 	caption      = lazyRegexp(`(?i)^(?:!\[|(?:图|表|figure|fig\.|table)\s*\d)`)
