@@ -122,21 +122,51 @@ func missingHeaders(documented *openapi.Response, response *httpcall.Response) (
 	return missing
 }
 
-// bodyViolations reads a body as JSON if its label says so, or if the document allows any label and describes an object or a list.
-func (in *Instance) bodyViolations(media *openapi.Media, label string) ([]string, error) {
-	if media.Schema == nil {
-		return nil, nil
+// mustBeJSON reports whether a body is labelled as JSON, or else is described as an object or a list under a label that
+// cannot spell one in any other way. So a sign-in page does not pass for a record where a document also allows text/html.
+func mustBeJSON(document *openapi.Document, media *openapi.Media, label string) bool {
+	if format := document.Resolve(media.Schema).Get("format"); format != nil && format.Text == "binary" {
+		return false
 	}
-	contract := in.c.Contract
-	resolved := contract.Resolve(media.Schema)
 	kind, _, _ := mime.ParseMediaType(label)
-	structured := resolved.Get("properties") != nil || resolved.Get("items") != nil
-	isFile := resolved.Get("format") != nil && resolved.Get("format").Text == "binary"
-	if isJSON := strings.HasSuffix(kind, "json") && !strings.HasSuffix(kind, "ndjson"); isFile || !isJSON && (!structured || !strings.Contains(media.Type, "*")) {
+	if strings.HasSuffix(kind, "json") {
+		return !strings.HasSuffix(kind, "ndjson")
+	}
+	isVague := strings.Contains(media.Type, "*") || kind == "text/plain" || kind == "text/html"
+	return isVague && isStructured(document, media.Schema, map[*tree.Node]bool{})
+}
+
+// isStructured reports whether a schema describes an object or a list, and no text.
+func isStructured(document *openapi.Document, schema *tree.Node, known map[*tree.Node]bool) bool {
+	schema = document.Resolve(schema)
+	if structured, seen := known[schema]; seen {
+		return structured
+	}
+	known[schema] = false // while it is worked out, since schemas may refer to each other
+	structured := schema.Get("properties") != nil || schema.Get("items") != nil
+	if values := schema.Get("additionalProperties"); values != nil && len(values.Members) > 0 {
+		structured = true
+	}
+	is := func(part *tree.Node) bool { return isStructured(document, part, known) }
+	if parts := schema.Get("allOf"); parts != nil {
+		structured = structured || slices.ContainsFunc(parts.Items, is)
+	}
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		if parts := schema.Get(keyword); parts != nil && !structured {
+			structured = !slices.ContainsFunc(parts.Items, func(part *tree.Node) bool { return !is(part) && part.Get("type").Value() != "null" })
+		}
+	}
+	known[schema] = structured
+	return structured
+}
+
+func (in *Instance) bodyViolations(media *openapi.Media, label string) ([]string, error) {
+	contract := in.c.Contract
+	if !mustBeJSON(contract.Document, media, label) || media.Schema == nil && in.response.Text == "" {
 		return nil, nil
 	}
 	body, err := in.response.JSON()
-	if err != nil {
+	if err != nil || media.Schema == nil {
 		return nil, err
 	}
 	compile, _ := in.engine.schemas.LoadOrStore(media.Schema, compileOnce(contract, media.Schema))
