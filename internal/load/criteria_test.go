@@ -54,3 +54,19 @@ func TestAPartThatWasNotReadIsLeftToAPerson(t *testing.T) {
 		t.Errorf("got %d cases, and the last is %q", len(cases), last.Name)
 	}
 }
+
+func TestAGlossaryDoesNotBlockARun(t *testing.T) {
+	inFolder(t, nil)
+	book := excelize.NewFile()
+	_, _ = book.NewSheet("Glossary")
+	_ = book.SetSheetRow("Sheet1", "A1", &[]string{"ID", "Title", "Steps", "Expected result"})
+	_ = book.SetSheetRow("Sheet1", "A2", &[]string{"TC-1", "Home", "Open /", `I see "Home"`})
+	_ = book.SetSheetRow("Glossary", "A1", &[]string{"Term", "Meaning"})
+	_ = book.SetSheetRow("Glossary", "A2", &[]string{"Home", "The first page"})
+	if err := book.SaveAs("cases.xlsx"); err != nil {
+		t.Fatal(err)
+	}
+	if cases := mustLoad(t, Options{}, "cases.xlsx"); len(cases) != 1 {
+		t.Errorf("got %d cases, and the last is %q", len(cases), cases[len(cases)-1].Name)
+	}
+}

@@ -27,7 +27,7 @@ func fieldRules(header row, rows []row) []block {
 			}
 		}
 		b := r.source()
-		b.said, b.rule = strings.Join(strings.Fields(joinClauses(clauses)), " "), true
+		b.said, b.rule = strings.Join(strings.Fields(strings.Join(clauses, " | ")), " "), true
 		if b.said != "" {
 			rules = append(rules, b)
 		}

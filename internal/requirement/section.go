@@ -32,7 +32,7 @@ const lineLevel = 1000
 
 // open starts a section. A heading with no ID below one that has an ID only groups that requirement's criteria.
 func (a *assembler) open(b block, level int) {
-	title := readTitle(b.ownText())
+	title := readTitle(strings.ReplaceAll(b.ownText(), "\u00a0", " "))
 	title.id, title.priority, title.mark = cmp.Or(b.known.id, title.id), cmp.Or(b.known.priority, title.priority), cmp.Or(b.known.mark, title.mark)
 	for a.current.level >= level {
 		a.current = a.current.parent
