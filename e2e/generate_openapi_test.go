@@ -205,3 +205,66 @@ func TestDraftedRefusalsDoNotPassOnAServerThatRefusesEverything(t *testing.T) {
 		t.Errorf("nothing should pass: %v", ended)
 	}
 }
+
+const shelvesDocument = `
+openapi: 3.0.3
+info: {title: Shelves, version: "1"}
+security: [{token: []}]
+components:
+  securitySchemes: {token: {type: http, scheme: bearer}}
+  parameters:
+    shelf: {name: shelfId, in: path, required: true, schema: {type: integer}}
+  requestBodies:
+    sized: {required: true, content: {application/json: {schema: {properties: {size: {type: integer, minimum: 1, maximum: 9}}}}}}
+  responses:
+    made: {description: made, content: {application/json: {schema: {properties: {id: {type: integer}}}}}}
+paths:
+  /shelves:
+    post: {requestBody: {$ref: "#/components/requestBodies/sized"}, responses: {"201": {$ref: "#/components/responses/made"}}}
+  /shelves/{shelfId}:
+    parameters: [{$ref: "#/components/parameters/shelf"}]
+    delete: {parameters: [{name: force, in: query, schema: {type: boolean}}], responses: {"204": {description: gone}}}
+  /shelves/{shelfId}/empty:
+    parameters: [{$ref: "#/components/parameters/shelf"}]
+    post: {requestBody: {$ref: "#/components/requestBodies/sized"}, responses: {"204": {description: emptied}}}
+  /shelves/{shelfId}/books:
+    parameters: [{$ref: "#/components/parameters/shelf"}]
+    post: {requestBody: {$ref: "#/components/requestBodies/sized"}, responses: {"201": {$ref: "#/components/responses/made"}}}
+  /shelves/{shelfId}/books/{id}:
+    parameters: [{$ref: "#/components/parameters/shelf"}, {name: id, in: path, required: true, schema: {type: integer}}]
+    delete: {responses: {"204": {description: gone}}}
+`
+
+// The server checks nothing. Somebody else's record takes each ID as soon as it is free.
+func TestDraftsDeleteEachRecordExactlyOnce(t *testing.T) {
+	p := newProject(t, "shelves.yaml", shelvesDocument)
+	var mu sync.Mutex
+	deletions := map[string]int{}
+	p.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch {
+		case r.Method == http.MethodDelete:
+			deletions[r.URL.Path]++
+		case !strings.HasSuffix(r.URL.Path, "/empty"):
+			id := len(deletions) + 1
+			deletions[fmt.Sprintf("%s/%d", r.URL.Path, id)] = 0
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusCreated)
+			_ = json.NewEncoder(w).Encode(map[string]int{"id": id})
+			return
+		}
+		w.WriteHeader(http.StatusNoContent)
+	})
+	p.exits(0, "generate shelves.yaml --out api")
+	if ended := p.byStatus("api", "--allow-writes"); len(ended["PASSED"]) < 15 || len(ended["BLOCKED"])+len(ended["SKIPPED"]) > 0 {
+		t.Errorf("every case should run: %v", ended)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	for record, times := range deletions {
+		if times != 1 {
+			t.Errorf("%s was deleted %d times", record, times)
+		}
+	}
+}

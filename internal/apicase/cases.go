@@ -81,6 +81,9 @@ func (p *plan) try(c *call, request sample.Request, prefix string, pin bool) sam
 	case prefix == "":
 		if c.creates != nil {
 			p.owns[c.creates.of] = true
+			p.steps = append(p.steps, p.replaced(c.creates.of, "if_status", "2xx")...)
+		} else if of := p.deletes(c); of != nil {
+			p.steps = append(p.steps, p.deleted(of, "if_status", "2xx")...)
 		}
 		p.undo(c)
 	case len(steps) > len(c.creates.sources):
@@ -134,8 +137,10 @@ func (g *generator) variantCases(c *call) (cases []drafted) {
 			continue
 		}
 		p := g.begin(c)
-		if variant.Kind != sample.Accepted {
-			p.prove(c)
+		p.prove(c)
+		// An accepted record takes the variables of the setup's, which could not be found afterwards.
+		if variant.Kind == sample.Accepted && c.creates != nil && p.isRemovable(c.creates.of) && p.remade[c.creates.of] == "" {
+			p.discard(c.creates.of)
 		}
 		p.tryVariant(c, variant)
 		if cases = append(cases, drafted{p, kind, title}); c.reads() && c.supply == made {
@@ -187,7 +192,7 @@ func (p *plan) tryVariant(c *call, variant sample.Variant) {
 	}
 }
 
-// prove shows in the setup that the request without its fault is accepted. If that uses a record up, so that a second
+// prove shows in the setup that the valid request is accepted. If that uses a record up, so that a second
 // request might be refused whatever it holds, the record is replaced.
 func (p *plan) prove(c *call) {
 	p.prepare(c)
@@ -197,8 +202,8 @@ func (p *plan) prove(c *call) {
 	}
 	of := s.resource
 	if c.creates != nil && (len(c.creates.of.parents) == 0 || c.creates.of.remove != nil) {
-		if c.creates.of.remove != nil && len(c.creates.of.parents) > 0 {
-			p.setup = append(p.setup, step("USE", tree.NewString(p.removalFlow(c.creates.of.remove))))
+		if p.isRemovable(c.creates.of) && len(c.creates.of.parents) > 0 {
+			p.discard(c.creates.of)
 		}
 		return
 	}
@@ -210,10 +215,10 @@ func (p *plan) prove(c *call) {
 		p.setup = append(p.setup, step("USE", tree.NewString(p.flowOf(p.call(opener, made)))))
 		return
 	}
-	if of.remove != nil && of.remove != c.route {
-		p.setup = append(p.setup, step("USE", tree.NewString(p.removalFlow(of.remove))))
+	if p.isRemovable(of) && p.deletes(c) != of {
+		p.discard(of)
 	}
-	p.setup = append(p.setup, step("USE", tree.NewString(p.flowOf(p.call(of.create, made)))))
+	p.prepare(p.call(of.create, made))
 }
 
 func (g *generator) usesUp(c *call) bool {

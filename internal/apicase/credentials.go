@@ -18,6 +18,9 @@ const wrongCredential = "sentinel-not-a-real-credential"
 // anonymousCase sends the valid request with no credentials, and then with wrong ones.
 func (g *generator) anonymousCase(c *call) *plan {
 	p := g.begin(c)
+	if c.reads() { // what is not there for anybody need not ask who is calling
+		p.prepare(c)
+	}
 	p.try(c, g.valid(c), "", false)
 	sent, tracking := p.steps[0].Members[0].Value, p.steps[1:]
 	if sent.IsScalar() {

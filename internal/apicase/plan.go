@@ -17,6 +17,8 @@ type plan struct {
 	setup, steps, cleanup []*tree.Node
 	has                   map[string]bool // the variables that it probes for, and the links that it undoes
 	owns                  map[*resource]bool
+	pending               []undoing            // the cleanup of records that no step has deleted
+	remade                map[*resource]string // the variable that tells that a deleted record has a successor
 	uploads               map[string][]byte
 	wanted                []string // variables that later steps read, of records that earlier steps make
 	lock                  string
@@ -25,7 +27,10 @@ type plan struct {
 }
 
 func (g *generator) newPlan(prefix string) *plan {
-	return &plan{generator: g, prefix: prefix, vars: tree.NewMap(), has: map[string]bool{}, owns: map[*resource]bool{}, uploads: map[string][]byte{}}
+	return &plan{
+		generator: g, prefix: prefix, vars: tree.NewMap(), has: map[string]bool{}, owns: map[*resource]bool{},
+		remade: map[*resource]string{}, uploads: map[string][]byte{},
+	}
 }
 
 // provide adds to the setup whatever makes or finds the records that some steps use.
@@ -55,36 +60,12 @@ func (p *plan) prepare(c *call) {
 	p.provide(c, spelled)
 	p.setup = append(p.setup, step("USE", tree.NewString(p.flowOf(c))))
 	p.needs = append(p.needs, needsOf(spelled)...)
+	if of := p.deletes(c); of != nil {
+		p.setup = append(p.setup, p.deleted(of)...)
+	} else if c.creates != nil {
+		p.setup = append(p.setup, p.replaced(c.creates.of)...)
+	}
 	p.undo(c)
-}
-
-// undo puts what reverses a call at the start of the cleanup.
-func (p *plan) undo(c *call) {
-	p.writes = p.writes || !c.reads()
-	if c.creates != nil {
-		p.remove(c.creates.of, "")
-	} else if closer := p.closer(c.route); closer != nil && !p.has[closer.Name()] {
-		p.has[closer.Name()] = true
-		guard := c.last().values[len(c.last().values)-1].variable
-		p.cleanup = slices.Insert(p.cleanup, 0, step("USE", line("flow", p.removalFlow(closer), "if_set", guard)))
-	}
-}
-
-// remove deletes a record in the cleanup, if the variables with that prefix have been set.
-func (p *plan) remove(of *resource, prefix string) {
-	if of.remove == nil || !p.hazard(of.remove).IsZero() {
-		return // it goes with its parent
-	}
-	use := line("flow", p.removalFlow(of.remove))
-	if prefix != "" {
-		with := line()
-		for _, key := range of.keys {
-			with.Set(key.variable, tree.NewString(variable(prefix+key.variable)))
-		}
-		use.Set("with", with).Style = tree.Block
-	}
-	use.Set("if_set", tree.NewString(prefix+of.keys[len(of.keys)-1].variable))
-	p.cleanup = slices.Insert(p.cleanup, 0, step("USE", use))
 }
 
 // send returns the steps of one request: the request, and what keeps track of the record that it may create or rename.

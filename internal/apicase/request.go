@@ -136,13 +136,13 @@ func (g *generator) isSound(c *call, variant *sample.Variant) bool {
 		return isMissing
 	}
 	variant.Request = g.complete(c, variant.Request)
-	if variant.Field.Place != "" || variant.Kind == sample.Accepted {
+	if variant.Field.Place != "" || variant.Rule == "all-fields" {
 		variant.Request = g.furnish(c, variant.Request, variant.Field.Place)
 	}
 	if c.creates == nil {
 		return true
 	}
-	if !c.creates.chooses(variant.Field.Place) && variant.Field.Place != "" || variant.Kind == sample.Accepted && variant.Field.Place == "" {
+	if !c.creates.chooses(variant.Field.Place) && variant.Field.Place != "" || variant.Rule == "all-fields" {
 		variant.Request = g.withFreshKey(c, variant.Request)
 	}
 	return g.keepsToItsOwn(c, variant.Request) || variant.Kind == sample.Refused && sentValue(variant.Request, c.creates.lastSent()) == nil

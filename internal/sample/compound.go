@@ -129,6 +129,9 @@ func (m *maker) isPlainlyNeeded(of *value, property tree.Member, unmarked bool) 
 	if strings.HasPrefix(said, "required") || strings.Contains(said, "必填") && !strings.Contains(said, "非必填") {
 		return true
 	}
+	if m.writes && endsIn(name, "redirect_uri redirect_uris") { // OAuth asks every client for one
+		return true
+	}
 	if !m.writes || !sh.allows("string") {
 		return false
 	}

@@ -21,8 +21,11 @@ const (
 		"search nickname full_name display_name first_name last_name 描述 备注 标题 说明 姓名 昵称 关键字 关键词"
 	technicalNames = "id ids uid uuid sid username login account slug sku code key no ref sha hash path sort order type status version cursor " +
 		"format mode 用户名 账号 编码 编号"
-	idNames  = "id ids uid sid id_list"
-	endNames = "end to until before due deadline expires expiry expire expiration 结束 截止"
+	phoneNames = "phone phones mobile mobiles tel telephone cellphone fax msisdn phone_number phone_numbers phonenumber phone_no " +
+		"mobile_number mobile_no 手机 手机号 电话 手机号码 电话号码"
+	freeNames = "name location address street city company organization label 名称 地址 城市 公司"
+	idNames   = "id ids uid sid id_list"
+	endNames  = "end to until before due deadline expires expiry expire expiration 结束 截止"
 )
 
 func snake(name string) string { return datastore.NameFor("", name) }
@@ -52,13 +55,13 @@ type meaning struct {
 
 var meanings = []meaning{
 	{"email idn-email", "email mail emails email_address 邮箱 邮件", "{{mock:email}}", true},
-	{"uri url iri uri-reference iri-reference uri-template", "url uri urls link website homepage endpoint callback webhook addr 网址 链接",
+	{"uri url iri uri-reference iri-reference uri-template", "url uri urls uris link website homepage endpoint callback webhook addr 网址 链接",
 		"https://example.com/test", true},
 	{"hostname idn-hostname", "host hostname domain server 域名 主机", "test.example.com", true},
 	{"ipv4 ip", "ip ipv4 ip_address ipaddr", "192.0.2.1", true},
 	{"ipv6", "ipv6", "2001:db8::1", true},
 	{"uuid guid", "uuid guid", "{{mock:uuid}}", false},
-	{"phone phone-number", "phone mobile tel telephone phone_number phonenumber 手机 手机号 电话 手机号码", "{{mock:phone}}", false},
+	{"phone phone-number", phoneNames, "{{mock:phone}}", false},
 	{"date", "date day birthday 日期 生日", "DAY", false},
 	{"date-time", "at time datetime timestamp since until 时间", "DAYT10:00:00Z", false},
 	{"time", "", "10:00:00Z", false},
@@ -119,6 +122,8 @@ func numberFor(name string) int64 {
 		return 2025
 	case endsIn(name, "age 年龄"):
 		return 30
+	case endsIn(name, phoneNames):
+		return 2025550142
 	case endsIn(name, "port 端口"):
 		return 8080
 	}

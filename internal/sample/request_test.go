@@ -27,6 +27,12 @@ func TestValidBodies(t *testing.T) {
 		{"an ID is not the example's", "owner_id", "{type: integer, example: 1}", `2147482647`},
 		{"a URL is not the example's", "hook", "{type: string, format: uri, example: 'https://corp.test/x'}", `"https://example.com/test"`},
 		{"nor is a host in any other field", "x", "{type: string, default: db.corp.com}", `"test"`},
+		{"a phone number is not the example's", "mobile", "{type: string, example: '13912345678'}", `"{{mock:phone}}"`},
+		{"a phone number keeps its spelling", "to", "{type: string, example: '+14155552671'}", `"+12025550142"`},
+		{"a phone number fits its pattern", "tel", `{type: string, pattern: '^\d{3}-\d{3}-\d{4}$', example: 415-867-5309}`, `"202-555-0142"`},
+		{"a phone number as a number", "phone", "{type: integer, example: 4158675309}", `2025550142`},
+		{"an e-mail address is not the example's", "to", "{type: string, example: ann@corp.de}", `"test"`},
+		{"a public key is asked for", "key", "{type: string, description: An armored SSH key}", `"{{var:test_key}}"`},
 		{"braces stay text", "x", "{type: string, example: 'Hi {{user}}'}", `"Hi {{{{user}}"`},
 		{"a secret", "newPassword", "{type: string, example: hunter2}", `"{{secret:NEW_PASSWORD}}"`},
 		{"a secret by its format", "pin", "{type: integer, format: password}", `"{{secret:PIN|number}}"`},
@@ -52,6 +58,19 @@ func TestValidBodies(t *testing.T) {
 				t.Errorf("the needs are %+v", in.Needs)
 			}
 		})
+	}
+}
+
+func TestAGuessedTextNeedNotBeAccepted(t *testing.T) {
+	schema := "{required: [title], properties: {title: {type: string}, mode: {type: string}, note: {type: string}}}"
+	sent := map[Kind]string{}
+	for _, variant := range inputs(t, "post /things", body(jsonType, schema), "", nil).Variants(0) {
+		if variant.Rule == "all-fields" {
+			sent[variant.Kind] = spelled(variant.Request)
+		}
+	}
+	if !strings.Contains(sent[Accepted], "note") || strings.Contains(sent[Accepted], "mode") || !strings.Contains(sent[Survived], "mode") {
+		t.Error(sent)
 	}
 }
 

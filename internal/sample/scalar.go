@@ -20,6 +20,9 @@ func (m *maker) scalar(sh *shape, at spot) *tree.Node {
 		return m.firstText(sh, at, m.texts(sh, at))
 	}
 	candidates := examples(sh, at)
+	if at.Type != "boolean" && m.isPhone(sh, at) {
+		candidates = nil
+	}
 	if at.Type == "boolean" {
 		candidates = append(candidates, tree.NewBool(at.nth%2 == 1))
 	} else {
@@ -80,6 +83,9 @@ func (m *maker) isUnique(sh *shape, at spot) bool {
 // texts lists templates for a text, the likeliest first.
 func (m *maker) texts(sh *shape, at spot) (candidates []string) {
 	name := snake(at.Name)
+	if m.namesFile(sh, at) {
+		name = "filename"
+	}
 	meant, known := meaningOf(sh, name)
 	// DELETE /versions/1.0.0 may well find a record.
 	unique := m.isUnique(sh, at) && (!known || at.record && m.writes && sh.format == "" && !strings.Contains(meant.text, "{{mock:"))
@@ -94,6 +100,8 @@ func (m *maker) texts(sh *shape, at spot) (candidates []string) {
 		plain += strconv.Itoa(at.nth + 1)
 	}
 	switch {
+	case m.isPhone(sh, at):
+		candidates = phones(sh, at)
 	case unique:
 		for _, text := range suggested {
 			if strings.Contains(text, " ") {

@@ -190,6 +190,8 @@ func (m *maker) leaf(v *value) *value {
 	switch name := snake(v.Name); {
 	case secret:
 		return m.ask(v, "{{secret:"+secretName(v.Name)+"}}", neverMadeUp)
+	case m.writes && isKeyMaterial(v):
+		return m.ask(v, "{{var:test_"+name+"}}", encoded)
 	case m.signsIn && v.In != "path" && endsIn(name, accountNames):
 		m.ask(v, "{{var:"+name+"}}", lang.Text{EN: "signing in takes a real account", ZH: "登录需要真实的账号"}).origin = referred
 		return v

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func (in *Inputs) wholeRequests() (found []candidate) {
 		variant := Variant{Kind: kind, Rule: rule, Label: label}
 		found = append(found, candidate{Variant: variant, request: func() (Request, bool) { return request, true }})
 	}
-	everything := map[int]*tree.Node{}
+	everything, known := map[int]*tree.Node{}, map[int]*tree.Node{}
 	for i, r := range in.roots {
 		if !in.mayVary(r) || r.at.In == "path" {
 			continue
@@ -117,7 +118,7 @@ func (in *Inputs) wholeRequests() (found []candidate) {
 		at := r.at
 		at.full = true
 		if full := in.maker.start(r.schema, at); full != nil && len(full.needs) <= len(r.value.needs) {
-			everything[i] = full.node
+			everything[i], known[i] = full.node, r.withoutGuesses(full)
 		}
 		if r.parameter == nil && !r.at.text && (r.value.Type == "object" || r.value.Type == "array") {
 			broken := in.request(nil)
@@ -125,6 +126,11 @@ func (in *Inputs) wholeRequests() (found []candidate) {
 			offer(Refused, "malformed", lang.Text{EN: "the body is not well-formed JSON", ZH: "请求体不是合法的 JSON"}, broken)
 		}
 	}
-	offer(Accepted, "all-fields", lang.Text{EN: "every optional field is given", ZH: "填写全部可选字段"}, in.request(everything))
+	all, kind := lang.Text{EN: "every optional field is given", ZH: "填写全部可选字段"}, Accepted
+	if !maps.Equal(everything, known) {
+		kind = Survived
+		offer(Accepted, "all-fields", lang.Text{EN: "every optional field with a known value is given", ZH: "填写取值已知的全部可选字段"}, in.request(known))
+	}
+	offer(kind, "all-fields", all, in.request(everything))
 	return found
 }

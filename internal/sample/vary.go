@@ -82,13 +82,16 @@ func (s site) nulls() {
 }
 
 func (s site) varyEnum() {
-	offered := 0
+	offered, kind := 0, Accepted
+	if s.depth > 1 && endsIn(snake(s.Name), "op operation action") { // an update or a delete in a batch needs a record to act on
+		kind = Survived
+	}
 	for i, choice := range s.shape.enum {
 		// The last value is the likeliest to have been added to the document and not to the server.
 		if (offered < maxEnumValues-1 || i == len(s.shape.enum)-1) && choice.Kind != tree.Null && s.w.maker.breaksOnly(s.shape, choice) &&
 			(!s.text || choice.IsScalar() && choice.Text != "" && s.carries(choice.Text)) {
 			offered++
-			s.offer(Accepted, "enum-value", choice, "%s is %s", "%s 为 %s", shown(choice))
+			s.offer(kind, "enum-value", choice, "%s is %s", "%s 为 %s", shown(choice))
 		}
 	}
 	unknowns := []*tree.Node{tree.NewString("unknown"), tree.NewString("unlisted"), tree.NewString("zz"), tree.NewString("z")}
