@@ -4,9 +4,13 @@ package apicase
 import (
 	"cmp"
 	"maps"
+	"math"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"sentinel/internal/draft"
 	"sentinel/internal/lang"
@@ -15,21 +19,31 @@ import (
 	"sentinel/internal/tree"
 )
 
+const (
+	// budget is about how many variants a whole document gets: nobody reviews or runs more.
+	budget = 20_000
+	// surveyed is how many operations are looked at to share it out.
+	surveyed = 64
+)
+
 // Options say how cases are written.
 type Options struct {
 	Language lang.Code // of names and comments
+	Variants *int      // the most that one operation gets; nil shares out the budget
 }
 
 // Result is the drafted files, and what became of each operation.
 type Result struct {
 	Files      []draft.File
 	Operations []Listed
+	Share      *int // the most variants of one operation, if the budget left some out
 }
 
 // Listed is one operation's entry in generated.json.
 type Listed struct {
 	Method, Path string
 	Cases        []string
+	Writes       int       // how many of them write
 	Skipped      lang.Text // why its cases do not run as they are, or why it has none
 	Needs        []string  // templates that a person may have to give a value, such as var:pet_id and secret:PASSWORD
 }
@@ -39,6 +53,7 @@ type generator struct {
 	document *openapi.Document
 	language lang.Code
 	sampler  *sample.Sampler
+	limit    *int // of one operation's variants; nil is the sampler's own
 
 	routes      []*route
 	byOperation map[*openapi.Operation]*route
@@ -77,18 +92,68 @@ func Generate(document *openapi.Document, options Options) Result {
 	g.fileNames.Take(flowFolder + "-") // a tag called Flows shares this spelling
 	g.discover()
 	var result Result
-	for _, r := range g.routes {
-		result.Operations = append(result.Operations, g.draft(r))
+	if g.limit = options.Variants; g.limit == nil {
+		g.limit = share(document)
+		result.Share = g.limit
 	}
+	cases := make([]draft.File, len(g.routes))
+	var rendering errgroup.Group
+	rendering.SetLimit(4 * runtime.GOMAXPROCS(0))
+	for i, r := range g.routes {
+		listed, file := g.draft(r)
+		result.Operations = append(result.Operations, listed)
+		rendering.Go(func() error { cases[i] = file.Rendered(); return nil })
+		for _, key := range []callKey{{r, made}, {r, found}} { // their inputs are large, and seldom wanted again
+			if c := g.calls[key]; c != nil && c.flow == "" {
+				delete(g.calls, key)
+			}
+		}
+	}
+	_ = rendering.Wait() // it does not fail
 	for _, c := range g.flows {
 		g.files = append(g.files, g.validFlow(c))
 	}
-	result.Files = slices.Concat(g.files, []draft.File{{Name: "contract.openapi.json", Bytes: document.Bundle()}})
+	result.Files = slices.Concat(cases, g.files, []draft.File{{Name: "contract.openapi.json", Bytes: document.Bundle()}})
 	return result
 }
 
-// draft writes one operation's file.
-func (g *generator) draft(r *route) Listed {
+// share is the most variants that each operation can have within the budget, or nil if all can have all of theirs.
+func share(document *openapi.Document) *int {
+	operations := document.Operations
+	if len(operations) <= surveyed {
+		return nil
+	}
+	sampler := sample.New(document)
+	wanted := make([]int, surveyed)
+	for i := range wanted { // by the golden ratio, since an even stride may meet only the GETs of a regular document
+		_, at := math.Modf(float64(i) * math.Phi)
+		wanted[i] = len(sampler.Inputs(operations[int(at*float64(len(operations)))], nil).Variants(0))
+	}
+	for limit := 1; limit <= slices.Max(wanted); limit++ {
+		sum := 0
+		for _, n := range wanted {
+			sum += min(n, limit)
+		}
+		if sum*len(operations) > budget*surveyed {
+			return new(limit - 1)
+		}
+	}
+	return nil
+}
+
+// offered lists the variants of a call that are within the limit.
+func (g *generator) offered(c *call) []sample.Variant {
+	switch {
+	case g.limit == nil:
+		return c.inputs.Variants(0)
+	case *g.limit <= 0:
+		return nil
+	}
+	return c.inputs.Variants(*g.limit)
+}
+
+// draft makes one operation's file.
+func (g *generator) draft(r *route) (Listed, draft.File) {
 	listed := Listed{Method: r.Method, Path: r.Path, Skipped: g.whySkipped(r)}
 	folder := cmp.Or(slices.Concat(r.Tags, strings.Split(r.key, "/"), []string{"api"})...)
 	file := draft.File{
@@ -99,13 +164,15 @@ func (g *generator) draft(r *route) Listed {
 		name := g.caseNames.unique(r.Name()+" "+one.title.In(g.language), " #")
 		node := one.node(name, r, listed.Skipped.In(g.language))
 		listed.Cases, file.Documents = append(listed.Cases, name), append(file.Documents, node)
+		if one.writes {
+			listed.Writes++
+		}
 		g.addUploads(path.Dir(file.Name)+"/", one.uploads)
 		listed.Needs = slices.Concat(listed.Needs, one.needs, needsOf(node))
 	}
 	slices.Sort(listed.Needs)
 	listed.Needs = slices.Compact(listed.Needs)
-	g.files = append(g.files, file)
-	return listed
+	return listed, file
 }
 
 // addUploads puts the files that requests send beside the cases or flows that send them.

@@ -42,6 +42,7 @@ type generation struct {
 	source, out           string
 	replace               bool
 	security, notSecurity []string
+	variants              *int
 
 	*settings.Resolved
 	folder         *draft.Folder
@@ -51,6 +52,7 @@ type generation struct {
 
 func generateCommand() *cobra.Command {
 	var g generation
+	var variants uint16
 	command := &cobra.Command{
 		Use:   "generate FILE --out DIR",
 		Short: "Draft cases from a requirement document or an OpenAPI document",
@@ -63,6 +65,9 @@ func generateCommand() *cobra.Command {
 				return err
 			}
 			g.source, g.language = args[0], g.Language
+			if command.Flags().Changed("variants") {
+				g.variants = new(int(variants))
+			}
 			err = g.generate()
 			if problem, ok := errors.AsType[*failure.Failure](err); ok {
 				text := problem.Summary
@@ -78,6 +83,7 @@ func generateCommand() *cobra.Command {
 	settings.AddFlags(flags, "lang", "encoding")
 	flags.StringVar(&g.out, "out", "", "the folder for this document's drafts")
 	flags.BoolVar(&g.replace, "replace", false, "go on although the folder's drafts seem to be of another document")
+	flags.Uint16Var(&variants, "variants", 0, "give an operation at most `N` boundary, invalid and odd requests (default: by the document's size)")
 	flags.StringSliceVar(&g.security, "security", nil, "mark the criterion or requirement with this ID as about security; may be repeated")
 	flags.StringSliceVar(&g.notSecurity, "not-security", nil, "take that mark away; may be repeated")
 	return command
@@ -93,6 +99,11 @@ func (g *generation) generate() error {
 	if err != nil {
 		return g.unreadable(err)
 	}
+	release, err := draft.Lock(g.out)
+	if err != nil {
+		return err
+	}
+	defer release()
 	if g.folder, err = draft.Open(g.out); err != nil {
 		return err
 	}
@@ -111,6 +122,8 @@ func (g *generation) generate() error {
 		return failure.New(failure.Data, "format", "%s is neither a requirement document (%s) nor Swagger or OpenAPI",
 			"%s 既不是需求文档（%s），也不是 Swagger 或 OpenAPI 文档", g.source, requirementFormats).
 			Try("save or export it in one of those formats", "请另存或导出为上述格式之一")
+	case g.variants != nil:
+		return failure.New(failure.Data, "usage", "--variants is for OpenAPI documents", "--variants 只用于 OpenAPI 文档")
 	}
 	files, err := draftFiles(data)
 	if err != nil {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"sentinel/internal/apicase"
@@ -10,6 +12,8 @@ import (
 	"sentinel/internal/lang"
 	"sentinel/internal/load"
 )
+
+const largeDocument = 4 << 20
 
 type listedOperation struct {
 	Method  string   `json:"method"`
@@ -24,11 +28,14 @@ func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 		return nil, failure.New(failure.Data, "usage", "--security and --not-security are for requirement documents",
 			"--security 和 --not-security 只用于需求文档")
 	}
+	if len(data) > largeDocument && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(90) // the command's usual setting is for small heaps
+	}
 	read, err := load.OpenAPI(g.source, data, g.Load)
 	if err != nil {
 		return nil, g.unreadable(err)
 	}
-	result := apicase.Generate(read, apicase.Options{Language: g.Language})
+	result := apicase.Generate(read, apicase.Options{Language: g.Language, Variants: g.variants})
 	for _, listed := range result.Operations {
 		g.now.Operations = append(g.now.Operations, listedOperation{
 			Method: listed.Method, Path: listed.Path, Cases: append([]string{}, listed.Cases...),
@@ -45,7 +52,7 @@ func (g *generation) fromOpenAPI(data []byte) ([]draft.File, error) {
 		}
 		g.now.Warnings = append(g.now.Warnings, listedWarning{strings.TrimSpace(place + " " + warning.Pointer), warning.Message.In(g.Language)})
 	}
-	if g.summariseOperations(result.Files) == 0 {
+	if g.summariseOperations(result) == 0 {
 		problem := failure.New(failure.Data, "no_cases", "no case could be drafted from %s", "无法从 %s 生成任何用例", g.source)
 		if len(result.Operations) > 0 {
 			first := result.Operations[0]
@@ -78,23 +85,22 @@ func missingFrom(others, operations []listedOperation, sign string) (lines []lan
 }
 
 // summariseOperations returns how many cases there are.
-func (g *generation) summariseOperations(files []draft.File) (cases int) {
+func (g *generation) summariseOperations(result apicase.Result) (cases int) {
 	skips := 0
-	for _, file := range files {
-		if !strings.Contains(file.Name, ".case.") {
-			continue
-		}
-		for _, node := range file.Documents {
-			if cases++; node.Get("skip") != nil {
-				skips++
-			} else if node.Get("writes").Value() == true {
-				g.writes++
-			}
+	for _, listed := range result.Operations {
+		if cases += len(listed.Cases); listed.Skipped.IsZero() {
+			g.writes += listed.Writes
+		} else {
+			skips += len(listed.Cases)
 		}
 	}
 	g.say("%s: %s, %s; %d only read, %d write, %d are skipped", "%s：%s，%s；只读 %d 个，写入 %d 个，跳过 %d 个", g.source,
 		counted(len(g.now.Operations), "operation", "operations", "个接口"), counted(cases, "case", "cases", "个用例"),
 		cases-g.writes-skips, g.writes, skips)
+	if result.Share != nil {
+		g.say("The document is large, so each operation gets at most %d of its boundary, invalid and odd requests; --variants N changes that.",
+			"文档较大，每个接口最多只生成 %d 个边界、非法或异常请求；可用 --variants N 调整。", *result.Share)
+	}
 
 	var reasons []string
 	byReason := map[string][]listedOperation{}

@@ -13,8 +13,6 @@ import (
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
-
-	"sentinel/internal/tree"
 )
 
 // Outcome is what a write did beside writing.
@@ -76,10 +74,8 @@ func renderAll(files []File) []output {
 		out := &outputs[i]
 		out.Name = names.Take(file.Name)
 		group.Go(func() error {
-			out.data = Render(file)
-			if out.SHA256 = checksum(out.data); len(file.Documents) > 0 {
-				out.Cases = checksum(tree.NewList(file.Documents...).AppendJSON(nil))[:16]
-			}
+			file := file.Rendered()
+			out.data, out.SHA256, out.Cases = file.Bytes, checksum(file.Bytes), file.cases
 			return nil
 		})
 	}
