@@ -98,7 +98,7 @@ func (g *generation) summariseOperations(result apicase.Result) (cases int) {
 		counted(len(g.now.Operations), "operation", "operations", "个接口"), counted(cases, "case", "cases", "个用例"),
 		cases-g.writes-skips, g.writes, skips)
 	if result.Share != nil {
-		g.say("The document is large, so each operation gets at most %d of its boundary, invalid and odd requests; --variants N changes that.",
+		g.say("The document is large, so each operation gets at most %d boundary, invalid and odd requests; --variants N changes that.",
 			"文档较大，每个接口最多只生成 %d 个边界、非法或异常请求；可用 --variants N 调整。", *result.Share)
 	}
 
