@@ -99,7 +99,7 @@ func (g *generation) generate() error {
 	if err != nil {
 		return g.unreadable(err)
 	}
-	release, err := draft.Lock(g.out)
+	release, err := lockDrafts(g.out)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package draft
+package cli
 
 import (
 	"context"
@@ -10,11 +10,11 @@ import (
 	"sentinel/internal/filelock"
 )
 
-// Lock keeps the user's other imports out of a folder, from before Open until after Write. The folder need not exist, and is not touched.
-func Lock(path string) (release func(), err error) {
+// lockDrafts keeps the user's other imports out of a folder, from before Open until after Write. The folder need not exist, and is not touched.
+func lockDrafts(path string) (release func(), err error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return nil, unwritable(path, err)
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
