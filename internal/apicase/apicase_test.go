@@ -119,6 +119,10 @@ func TestFindsWhereKeysComeFrom(t *testing.T) {
 			[]string{"GET /pets >200 {properties: {items: {type: array, items: {$ref: '#/components/schemas/Pet'}}}}", "GET /pets/{id} >200 Pet"},
 			"pets/get-pets-id.case.yaml", []string{"PROBE_API: {url: /pets, path: '$.items[*].id', name: pet_id, stored: pet_id}"},
 		},
+		"a guess that another path has the record": {
+			[]string{"POST /pets <Pet >201 Pet", "GET /pets/{id} >200 Pet", "DELETE /pets/{id} >204", "GET /passports/{petId} >200 Issue"},
+			"passports/get-passports-petId.case.yaml", []string{"create-pet.flow", "GET /passports/{{pet_id}}", "[2xx, 3xx, 5xx]", "steps:"},
+		},
 		"no list to probe": {[]string{"GET /pets/{id} >200 Pet"}, "pets/get-pets-id.case.yaml", []string{"GET /pets/{{var:pet_id}}"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -94,8 +94,18 @@ func (p *plan) try(c *call, request sample.Request, prefix string, pin bool) sam
 
 func (g *generator) validCase(c *call) *plan {
 	p := g.begin(c)
+	if g.borrows(c) { // a 4xx blocks the case, and a 5xx is left for the steps to fail on
+		p.setup = append(p.setup, requestStep(arguments(g.valid(c))), statusStep("2xx", "3xx", "5xx"))
+	}
 	p.accepts(c, g.valid(c), "")
 	return p
+}
+
+// borrows reports whether a read only guesses that it finds a record made at another path: a new tag has no /releases/tags/{tag}.
+func (g *generator) borrows(c *call) bool {
+	s := c.last()
+	return c.reads() && c.supply == made && c.item && s.resource != nil && s.resource != s.own && s.resource.read != c.route &&
+		g.opener(c.route) == nil && g.rows(c.route).kind == ""
 }
 
 // accepts sends a request that must succeed, and checks that it took effect. only names the field to look at, if one matters.
@@ -226,7 +236,7 @@ func (g *generator) usesUp(c *call) bool {
 	if c.method == http.MethodPost {
 		return !g.isHarmless(c.route) && !slices.ContainsFunc(members, func(m tree.Member) bool { return isFresh(m.Value) })
 	}
-	return c.method == http.MethodDelete || !c.item || slices.ContainsFunc(members, func(m tree.Member) bool {
+	return c.method == http.MethodDelete || !c.item || g.closer(c.route) != nil || slices.ContainsFunc(members, func(m tree.Member) bool {
 		return mentions(m.Key, "status state version "+tokenFields)
 	})
 }

@@ -109,7 +109,7 @@ func (g *generator) keepsToItsOwn(c *call, request sample.Request) bool {
 
 // variants are those of the sampler that are safe and say something.
 func (g *generator) variants(c *call) (kept []sample.Variant) {
-	for _, variant := range c.inputs.Variants(0) {
+	for _, variant := range g.offered(c) {
 		if g.isSound(c, &variant) {
 			kept = append(kept, variant)
 		}
