@@ -111,8 +111,9 @@ func TestTestDataComesFromTheStoreThenAProbe(t *testing.T) {
 func TestGeneratedWritesWaitForTheOtherCases(t *testing.T) {
 	t.Parallel()
 	p := newProject(t,
+		"0.case.yaml", cases(`name: alone, alone: true, steps: [{API_REQUEST: /ok/alone}, {ASSERT_STATUS: 200}]`),
 		"a.case.yaml", cases(`name: write, generated: true, writes: true, steps: [{API_REQUEST: POST /ok/write}, {ASSERT_STATUS: 200}]`),
 		"b.case.yaml", cases(`name: read, generated: true, steps: [{UI_WAIT: 100ms}, {API_REQUEST: /ok/read}, {ASSERT_STATUS: 200}]`))
 	p.run(0, "--allow-writes")
-	p.sent("/ok/", "read write")
+	p.sent("/ok/", "read write alone")
 }

@@ -197,6 +197,9 @@ func (d drafted) node(name string, r *route, skip string) *tree.Node {
 	if d.writes {
 		node.Set("writes", tree.NewBool(true))
 	}
+	if d.alone {
+		node.Set("alone", tree.NewBool(true))
+	}
 	if d.lock != "" {
 		node.Set("locks", texts(d.lock))
 	}

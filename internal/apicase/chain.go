@@ -69,6 +69,7 @@ func (p *plan) readsBack(of *resource, c *call, sent sample.Request, only string
 func (p *plan) isGone(of *resource) {
 	if of.remove != nil && !documents(of.remove, "202") && p.get(of.read) {
 		p.steps = append(p.steps, answeredWith(of.read, "404", "410")...)
+		p.alone = true // a server may give the ID to the next record that another case creates
 	}
 }
 

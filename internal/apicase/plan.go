@@ -22,7 +22,7 @@ type plan struct {
 	uploads               map[string][]byte
 	wanted                []string // variables that later steps read, of records that earlier steps make
 	lock                  string
-	writes                bool
+	writes, alone         bool
 	needs                 []string // of the flows that it uses
 }
 

@@ -28,7 +28,7 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 
 func (e *Engine) work(stop, abort context.Context, instances *schedule) error {
 	workers, ctx := errgroup.WithContext(stop)
-	for range e.settings.Workers {
+	for range instances.workers {
 		workers.Go(func() error {
 			for q := instances.next(nil); q != nil && ctx.Err() == nil; q = instances.next(q) {
 				if err := e.runJob(ctx, abort, q.jobs[0]); err != nil {

@@ -29,20 +29,21 @@ type schedule struct {
 	mu      sync.Mutex
 	waiting []*queue // a heap of those that no worker has
 	byFile  map[string]*queue
-	inOrder bool
+	workers int
 }
 
-// newSchedules gives the two parts of a run. Generated cases that write make the second, so that no probe of the first
-// finds a record that is about to be deleted.
-func newSchedules(program *Program, settings Settings) [2]*schedule {
-	parts := [2]*schedule{}
-	for i := range parts {
-		parts[i] = &schedule{inOrder: settings.Workers == 1, byFile: map[string]*queue{}}
+// newSchedules gives the parts of a run, which follow one another. Generated cases that write make the second, so that no probe
+// of the first finds a record that is about to be deleted. Cases that run alone make the third.
+func newSchedules(program *Program, settings Settings) (parts []*schedule) {
+	for _, workers := range []int{settings.Workers, settings.Workers, 1} {
+		parts = append(parts, &schedule{workers: workers, byFile: map[string]*queue{}})
 	}
 	number := 0
 	for i, c := range program.cases {
 		s := parts[0]
-		if c.Generated && c.Writes {
+		if c.Alone {
+			s = parts[2]
+		} else if c.Generated && c.Writes {
 			s = parts[1]
 		}
 		rows := c.Rows
@@ -63,8 +64,9 @@ func newSchedules(program *Program, settings Settings) [2]*schedule {
 			q.steps += len(program.turns[i])
 		}
 	}
-	heap.Init(parts[0])
-	heap.Init(parts[1])
+	for _, part := range parts {
+		heap.Init(part)
+	}
 	return parts
 }
 
@@ -85,7 +87,7 @@ func (s *schedule) next(done *queue) *queue {
 
 func (s *schedule) Less(i, j int) bool {
 	a, b := s.waiting[i], s.waiting[j]
-	if s.inOrder || a.steps == b.steps {
+	if s.workers == 1 || a.steps == b.steps {
 		return a.jobs[0].number < b.jobs[0].number
 	}
 	return a.steps > b.steps

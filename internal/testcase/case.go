@@ -22,6 +22,7 @@ type Case struct {
 	Vars      *tree.Node // a map, or nil
 	Timeout   time.Duration
 	Locks     []string
+	Alone     bool
 	Login     *Flow
 	Skip      string
 	Generated bool

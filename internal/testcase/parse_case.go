@@ -31,6 +31,7 @@ type caseKeys struct {
 	Vars      *tree.Node    `arg:"vars" doc:"Variables, which may hold templates."`
 	Timeout   time.Duration `arg:"timeout" doc:"How long one step may wait; by default, the run's timeout."`
 	Locks     []string      `arg:"locks" doc:"Cases that share a lock never overlap."`
+	Alone     bool          `arg:"alone" doc:"Runs at the end of the run, with no other case of that run beside it."`
 	Login     string        `arg:"login" is:"flow" doc:"The flow whose signed-in state the case starts from."`
 	Skip      string        `arg:"skip" doc:"Why the case is not run."`
 	Generated bool          `arg:"generated" doc:"Marks a generated case."`
@@ -80,7 +81,7 @@ func (f *File) Cases() []Draft {
 		drafts[i].Case = &Case{
 			Name: keys.Name, File: f.Name, Line: node.Line, Priority: cmp.Or(keys.Priority, r.priority, DefaultPriority),
 			Tags: keys.Tags, Scenario: keys.Scenario, Covers: keys.Covers, Vars: keys.Vars, Timeout: keys.Timeout, Locks: keys.Locks,
-			Skip: skipReason(keys.Skip), Generated: keys.Generated, Writes: keys.Writes,
+			Skip: skipReason(keys.Skip), Generated: keys.Generated, Writes: keys.Writes, Alone: keys.Alone,
 			Overrides: Overrides{
 				Viewport: keys.Viewport, Locale: keys.Locale, Timezone: keys.Timezone, Headers: keys.Headers, Proxy: keys.Proxy, CAFiles: keys.CA,
 			},
