@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import ts from 'typescript-eslint';
 
 export default ts.config(
-  { ignores: ['**/*.gen.js', '**/node_modules/', '.cache/', '.sentinel/'] },
+  { ignores: ['**/*.gen.js', '**/node_modules/', '.cache/', '.sentinel/', 'web/'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],
