@@ -2,14 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -18,9 +15,9 @@ import (
 	"sentinel/internal/filelock"
 	"sentinel/internal/guard"
 	"sentinel/internal/lang"
-	"sentinel/internal/load"
 	"sentinel/internal/record"
 	"sentinel/internal/report"
+	"sentinel/internal/runner"
 	"sentinel/internal/settings"
 	"sentinel/internal/testcase"
 )
@@ -29,7 +26,7 @@ const secretPrefix = "SENTINEL_SECRET_"
 
 // runOptions are the flags of a run that are not settings.
 type runOptions struct {
-	selection
+	runner.Selection
 	out         string
 	verbose     bool
 	flowFolders []string
@@ -38,9 +35,9 @@ type runOptions struct {
 func (o *runOptions) addFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&o.out, "out", "", "the run's folder (default .sentinel/runs/<run id>)")
-	flags.StringSliceVar(&o.tags, "tag", nil, "run only cases with this tag or priority; may be repeated")
-	flags.StringArrayVar(&o.names, "case", nil, "run only the case with this name, or that covers this criterion; may be repeated")
-	flags.IntVar(&o.row, "row", 0, "run only this data row, counted from 1")
+	flags.StringSliceVar(&o.Tags, "tag", nil, "run only cases with this tag or priority; may be repeated")
+	flags.StringArrayVar(&o.Names, "case", nil, "run only the case with this name, or that covers this criterion; may be repeated")
+	flags.IntVar(&o.Row, "row", 0, "run only this data row, counted from 1")
 	flags.StringArrayVar(&o.flowFolders, "flows", nil, "another folder to look for flows in; may be repeated")
 	flags.BoolVarP(&o.verbose, "verbose", "v", false, "list every step")
 }
@@ -74,38 +71,20 @@ func run(resolved *settings.Resolved, options runOptions) error {
 		return errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
 	}
 	resolved.Load.FlowFolders = options.flowFolders
-	cases, err := load.Cases(resolved.Paths, resolved.Load)
+	cases, err := runner.Load(resolved, options.Selection)
 	if err != nil {
 		return err
-	}
-	if len(cases) == 0 {
-		return fmt.Errorf("no case was found in %s\ncase files are named *.case.yaml, and a requirement document must be named outright", strings.Join(resolved.Paths, ", "))
-	}
-	// Beside a name that matches, a misspelt one would leave its case out of a run that passes.
-	for _, name := range options.names {
-		if !slices.ContainsFunc(cases, func(c *testcase.Case) bool { return isCalled(c, name) }) {
-			return fmt.Errorf("--case: no case is called %q or covers it", name)
-		}
-	}
-	if cases = options.apply(cases); len(cases) == 0 {
-		return errors.New("no case is left by --tag, --case and --row")
 	}
 	return execute(cases, resolved, options)
 }
 
 func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOptions) error {
-	host := engine.Host{Masker: newMasker(), Secret: secret, Locks: filelock.Shared(), Product: "Sentinel/" + version()}
+	host := engine.Host{Masker: newMasker(), Secret: secret, Locks: filelock.Shared()}
 	remember, err := useTestData(&host, resolved)
 	if err != nil {
 		return err
 	}
-	program := engine.Prepare(cases, resolved.Engine, host.Masker, secret)
-	now := time.Now()
-	plan := &record.Plan{
-		Format: record.Format, RunID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:6]), Version: version(), CreatedAt: now,
-		Seed: resolved.Engine.Seed, Settings: resolved.Recorded(), Contracts: program.Contracts, Cases: program.Planned,
-	}
-	plan.Settings.RerunFlags = append(plan.Settings.RerunFlags, flowFlags(cases, slices.Concat(resolved.Paths, options.flowFolders))...)
+	plan := record.Plan{RunID: runner.NewID(), Version: version()}
 	folder := cmp.Or(options.out, filepath.Join(".sentinel", "runs", plan.RunID))
 
 	if term.IsTerminal(int(os.Stdin.Fd())) && os.Getenv("CI") == "" && engine.AsksPerson(cases) {
@@ -118,24 +97,15 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 	})
 	defer release()
 
-	writer, err := record.Create(folder, plan, record.Options{Masker: host.Masker, EvidenceBytes: resolved.EvidenceBytes})
+	begun, err := runner.Begin(folder, plan, cases, resolved, host)
 	if err != nil {
 		return err
 	}
-	writer.Watch(terminal.Progress)
-	host.Sink = writer
+	begun.Record.Watch(terminal.Progress)
 	scheduleAsBatch()
-	runner := engine.New(resolved.Engine, host)
-	runErr := runner.Run(stop, abort, program)
-
-	closed := make(chan error)
-	go func() { closed <- runner.Close() }()
-	finished, err := writer.Close()
-	if err = cmp.Or(runErr, err); finished != nil {
-		err = cmp.Or(err, report.WriteAll(finished))
-		terminal.Summary(finished)
-	}
-	if leftover := errors.Join(remember(), <-closed); leftover != nil {
+	finished, released, err := begun.Execute(stop, abort)
+	terminal.Summary(finished)
+	if leftover := errors.Join(remember(), <-released); leftover != nil {
 		complain(leftover)
 	}
 	if err != nil {

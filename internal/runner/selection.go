@@ -1,4 +1,4 @@
-package cli
+package runner
 
 import (
 	"path/filepath"
@@ -9,21 +9,21 @@ import (
 	"sentinel/internal/testcase"
 )
 
-// selection narrows a run. A case must satisfy each kind of filter that is given, by any one of its values.
-type selection struct {
-	tags  []string
-	names []string
-	row   int
+// Selection narrows a run. A case must satisfy each kind of filter that is given, by any one of its values.
+type Selection struct {
+	Tags  []string
+	Names []string
+	Row   int
 }
 
-func (s selection) apply(cases []*testcase.Case) []*testcase.Case {
+func (s Selection) apply(cases []*testcase.Case) []*testcase.Case {
 	return slices.DeleteFunc(cases, func(c *testcase.Case) bool {
-		tagged := slices.ContainsFunc(s.tags, func(tag string) bool { return slices.Contains(c.Tags, tag) || strings.EqualFold(c.Priority, tag) })
-		named := slices.ContainsFunc(s.names, func(name string) bool { return isCalled(c, name) })
-		if s.row != 0 {
-			c.Rows = slices.DeleteFunc(slices.Clone(c.Rows), func(row testcase.Row) bool { return row.Number != s.row })
+		tagged := slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(c.Tags, tag) || strings.EqualFold(c.Priority, tag) })
+		named := slices.ContainsFunc(s.Names, func(name string) bool { return isCalled(c, name) })
+		if s.Row != 0 {
+			c.Rows = slices.DeleteFunc(slices.Clone(c.Rows), func(row testcase.Row) bool { return row.Number != s.Row })
 		}
-		return (len(s.tags) > 0 && !tagged) || (len(s.names) > 0 && !named) || (s.row != 0 && len(c.Rows) == 0)
+		return (len(s.Tags) > 0 && !tagged) || (len(s.Names) > 0 && !named) || (s.Row != 0 && len(c.Rows) == 0)
 	})
 }
 

@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"sentinel/internal/failure"
+	"sentinel/internal/lang"
+	"sentinel/internal/record"
+)
+
+// Instance is one case of a run, or one row of its data.
+type Instance struct {
+	RunID       int64    `bun:",pk" json:"run_id"`
+	Number      int      `bun:",pk" json:"number"`
+	CaseID      int64    `bun:",nullzero" json:"case_id,omitempty" doc:"Absent for a case that was uploaded with the run."`
+	CaseVersion int64    `json:"case_version,omitempty"`
+	Name        string   `json:"name"`
+	File        string   `json:"file"`
+	Line        int      `json:"line"`
+	Row         int      `bun:"data_row" json:"row,omitempty"`
+	Priority    string   `json:"priority"`
+	Tags        []string `json:"tags"`
+	Covers      []string `json:"covers"`
+	Skip        string   `json:"skip,omitempty"`
+
+	Status     record.Status    `json:"status" enum:"QUEUED,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
+	Failure    *failure.Failure `bun:",nullzero" json:"failure,omitempty"`
+	Attempt    int              `json:"attempt" doc:"The one under way, or that decided the status; zero if it never started."`
+	StartedAt  time.Time        `bun:",nullzero" json:"started_at,omitzero" required:"false"`
+	DurationMS int64            `bun:"duration_ms" json:"duration_ms"`
+	Cleanup    record.Cleanup   `json:"cleanup,omitempty" enum:"DONE,FAILED,NOT_RUN,NONE" doc:"Absent until it ends."`
+	StepsTotal int              `json:"steps_total"`
+	StepsDone  int              `json:"steps_done"`
+	Unreviewed int              `json:"unreviewed" doc:"How many manual checks await a verdict."`
+	Question   *Question        `bun:",nullzero" json:"question,omitempty" doc:"What it waits for, while it is WAITING_HUMAN."`
+	Reviews    []StepReview     `json:"reviews"`
+	// Evidence belongs to no single step.
+	Evidence []record.Evidence `json:"evidence"`
+	Revision int64             `json:"revision"`
+}
+
+// Question is what a REQUEST_HUMAN step asks.
+type Question struct {
+	Attempt  int       `json:"attempt"`
+	Step     int       `json:"step"`
+	Message  string    `json:"message"`
+	Deadline time.Time `json:"deadline"`
+}
+
+// StepReview is a person's verdict on a manual check.
+type StepReview struct {
+	Step   int       `json:"step"`
+	Passed bool      `json:"passed"`
+	By     string    `json:"by"`
+	At     time.Time `json:"at"`
+	Note   string    `json:"note,omitempty"`
+}
+
+// Step is one step of one attempt at an instance.
+type Step struct {
+	RunID    int64        `bun:",pk" json:"-"`
+	Instance int          `bun:",pk" json:"-"`
+	Attempt  int          `bun:",pk" json:"attempt"`
+	Position int          `bun:",pk" json:"position" doc:"In its attempt, from 1."`
+	Number   int          `json:"number,omitempty" doc:"Among the planned steps; absent for one that was not planned, as those of a sign-in."`
+	Type     string       `json:"type"`
+	Text     string       `json:"text" doc:"As written."`
+	Phase    record.Phase `json:"phase" enum:"login,setup,steps,cleanup"`
+	Depth    int          `json:"depth" doc:"How many flows deep it lies."`
+	File     string       `json:"file"`
+	Line     int          `json:"line"`
+
+	Status     record.Status     `json:"status" enum:"NOT_RUN,RUNNING,PASSED,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
+	Reviewable bool              `json:"reviewable,omitempty" doc:"A manual check that takes a verdict once the run has ended."`
+	DurationMS int64             `bun:"duration_ms" json:"duration_ms"`
+	Page       string            `json:"page,omitempty"`
+	Comparison *StepComparison   `bun:",nullzero" json:"comparison,omitempty"`
+	Failure    *failure.Failure  `bun:",nullzero" json:"failure,omitempty"`
+	Notes      []lang.Text       `json:"notes"`
+	Evidence   []record.Evidence `json:"evidence"`
+}
+
+// StepComparison is what a step expected and what it observed, as reports show them.
+type StepComparison struct {
+	Expected lang.Text `json:"expected"`
+	Observed lang.Text `json:"observed"`
+}
+
+// InstanceFilter narrows a list of instances.
+type InstanceFilter struct {
+	Status []string `query:"status" doc:"Any of these."`
+	Text   string   `query:"q" maxLength:"200" doc:"A part of the name."`
+}
+
+// Instances lists the instances of a run, which the caller has read under its project, in their order.
+func (r Reader) Instances(ctx context.Context, run Run, filter InstanceFilter, paging Paging) (Page[Instance], error) {
+	return pageOf[Instance](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
+		if len(filter.Status) > 0 {
+			query = query.Where("status IN (?)", bun.List(filter.Status))
+		}
+		return query.Apply(containing("name", filter.Text)).Where("run_id = ?", run.ID).Order("number")
+	})
+}
+
+// InstancesAfter lists those that have changed since a revision of their run, oldest change first.
+func (r Reader) InstancesAfter(ctx context.Context, run Run, revision int64) (instances []Instance, err error) {
+	err = r.db.NewSelect().Model(&instances).Where("run_id = ? AND revision > ?", run.ID, revision).Order("revision", "number").Scan(ctx)
+	return instances, err
+}
+
+// Instance reads one instance of a run.
+func (r Reader) Instance(ctx context.Context, run Run, number int) (Instance, error) {
+	return one[Instance](ctx, r, "run_id = ? AND number = ?", run.ID, number)
+}
+
+// Steps lists the steps of all attempts at an instance, in order. One that is still queued has none.
+func (r Reader) Steps(ctx context.Context, run Run, instance int) ([]Step, error) {
+	steps := []Step{}
+	err := r.db.NewSelect().Model(&steps).Where("run_id = ? AND instance = ?", run.ID, instance).Order("attempt", "position").Scan(ctx)
+	return steps, err
+}
+
+// PutInstances adds or replaces rows of a run, under its revision.
+func (t *Tx) PutInstances(ctx context.Context, run *Run, instances []Instance, steps []Step) error {
+	for i := range instances {
+		instances[i].RunID, instances[i].Revision = run.ID, run.Revision
+	}
+	for i := range steps {
+		steps[i].RunID = run.ID
+	}
+	if err := putAll(ctx, t, instances, "run_id, number"); err != nil {
+		return err
+	}
+	return putAll(ctx, t, steps, "run_id, instance, attempt, position")
+}
+
+// DropSteps removes the steps of a run, for its rows to be made again.
+func (t *Tx) DropSteps(ctx context.Context, run Run) error {
+	_, err := t.db.NewDelete().Model((*Step)(nil)).Where("run_id = ?", run.ID).Exec(ctx)
+	return err
+}
+
+// putAll adds rows, or replaces those that have the same key.
+func putAll[T any](ctx context.Context, t *Tx, rows []T, key string) error {
+	const rowsInStatement = 200
+	for part := range slices.Chunk(rows, rowsInStatement) {
+		if _, err := t.db.NewInsert().Model(&part).On("CONFLICT (" + key + ") DO UPDATE").Returning("NULL").Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// LastResult is how a case did in the newest run that got to it.
+type LastResult struct {
+	CaseID      int64         `bun:",pk" json:"-"`
+	CaseVersion int64         `json:"case_version" doc:"The version that ran."`
+	RunID       int64         `json:"run_id"`
+	Instance    int           `json:"instance" doc:"The worst of the case's rows."`
+	Status      record.Status `json:"status" enum:"PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
+	At          time.Time     `json:"at"`
+}
+
+// PutLastResult keeps a result, unless its case is gone or a later run has given one.
+func (t *Tx) PutLastResult(ctx context.Context, last LastResult) error {
+	_, err := t.db.NewRaw(`INSERT INTO last_results (case_id, case_version, run_id, instance, status, at)
+		SELECT id, ?, ?, ?, ?, ? FROM cases WHERE id = ?
+		ON CONFLICT (case_id) DO UPDATE SET case_version = EXCLUDED.case_version, run_id = EXCLUDED.run_id, instance = EXCLUDED.instance,
+			status = EXCLUDED.status, at = EXCLUDED.at WHERE last_results.run_id <= EXCLUDED.run_id`,
+		last.CaseVersion, last.RunID, last.Instance, last.Status, last.At, last.CaseID).Exec(ctx)
+	return err
+}
