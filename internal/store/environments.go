@@ -1,6 +1,12 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+
+	"sentinel/internal/tree"
+)
 
 // Environment is one deployment of the product that a project tests.
 type Environment struct {
@@ -29,4 +35,84 @@ type EnvironmentSettings struct {
 // Environment reads one of a project's environments.
 func (r Reader) Environment(ctx context.Context, projectID, id int64) (Environment, error) {
 	return one[Environment](ctx, r, "project_id = ? AND id = ?", projectID, id)
+}
+
+// Settings is a map with the keys of sentinel.yaml.
+func (e EnvironmentSettings) Settings() *tree.Node {
+	settings := map[string]any{}
+	for key, text := range map[string]string{
+		"web_url": e.WebURL, "api_url": e.APIURL, "proxy": e.Proxy,
+		"viewport": e.Viewport, "locale": e.Locale, "timezone": e.Timezone, "timeout": e.Timeout,
+	} {
+		if text != "" {
+			settings[key] = text
+		}
+	}
+	for key, pairs := range map[string]map[string]string{"headers": e.Headers, "vars": e.Vars} {
+		values := map[string]any{}
+		for name, text := range pairs {
+			values[name], settings[key] = text, values
+		}
+	}
+	origins := tree.NewList()
+	for _, origin := range e.AllowOrigins {
+		origins.Items, settings["allow_origins"] = append(origins.Items, tree.NewString(origin)), origins
+	}
+	return tree.FromValue(settings)
+}
+
+// BeforeAppendModel stores an absent list or map as an empty one, which is also how it reads back.
+func (e *Environment) BeforeAppendModel(context.Context, bun.Query) error {
+	if e.AllowOrigins == nil {
+		e.AllowOrigins = []string{}
+	}
+	for _, pairs := range []*map[string]string{&e.Headers, &e.Vars} {
+		if *pairs == nil {
+			*pairs = map[string]string{}
+		}
+	}
+	return nil
+}
+
+// EnvironmentNamed finds one of a project's environments.
+func (r Reader) EnvironmentNamed(ctx context.Context, projectID int64, name string) (Environment, error) {
+	return one[Environment](ctx, r, "project_id = ? AND name = ?", projectID, name)
+}
+
+// Environments lists all of a project's, oldest first.
+func (r Reader) Environments(ctx context.Context, projectID int64) (all []Environment, err error) {
+	err = r.db.NewSelect().Model(&all).Where("project_id = ?", projectID).Order("id").Scan(ctx)
+	return all, err
+}
+
+// EnvironmentPage is a part of Environments.
+func (r Reader) EnvironmentPage(ctx context.Context, projectID int64, paging Paging) (Page[Environment], error) {
+	return pageOf[Environment](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
+		return query.Where("project_id = ?", projectID).Order("id")
+	})
+}
+
+// ProtectedEnvironments lists those of every project, since a protected origin is so whoever runs against it.
+func (r Reader) ProtectedEnvironments(ctx context.Context) (all []Environment, err error) {
+	err = r.db.NewSelect().Model(&all).Where("protected").Order("id").Scan(ctx)
+	return all, err
+}
+
+// AddEnvironment sets the environment's ID and version.
+func (t *Tx) AddEnvironment(ctx context.Context, environment *Environment) error {
+	environment.Version = 1
+	_, err := t.db.NewInsert().Model(environment).Exec(ctx)
+	return err
+}
+
+// UpdateEnvironment replaces the version that the environment names, and counts it up. Any other version is ErrStale.
+func (t *Tx) UpdateEnvironment(ctx context.Context, environment *Environment) error {
+	environment.Version++
+	return changed(ErrStale)(t.db.NewUpdate().Model(environment).WherePK().
+		Where("project_id = ? AND version = ?", environment.ProjectID, environment.Version-1).Exec(ctx))
+}
+
+// RemoveEnvironment deletes its secrets and test data too.
+func (t *Tx) RemoveEnvironment(ctx context.Context, projectID, id int64) error {
+	return changed(ErrNotFound)(t.db.NewDelete().Model((*Environment)(nil)).Where("project_id = ? AND id = ?", projectID, id).Exec(ctx))
 }

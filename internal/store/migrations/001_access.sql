@@ -1,11 +1,18 @@
+-- One row, sealed at the first start: it tells the right key from a wrong one.
+CREATE TABLE key_checks (
+  id     BIGINT PRIMARY KEY,
+  sealed $BYTES NOT NULL
+);
+
 CREATE TABLE users (
   id            $ID,
-  name          TEXT NOT NULL UNIQUE,
+  name          TEXT NOT NULL,
   password_hash TEXT NOT NULL,
   administrator BOOLEAN NOT NULL,
   disabled      BOOLEAN NOT NULL,
   created_at    $TIME NOT NULL
 );
+CREATE UNIQUE INDEX users_by_name ON users (LOWER(name));
 
 CREATE TABLE projects (
   id          $ID,
@@ -32,6 +39,7 @@ CREATE TABLE tokens (
   created_at $TIME NOT NULL,
   expires_at $TIME
 );
+CREATE INDEX tokens_by_user ON tokens (user_id);
 
 -- No foreign keys: the log outlasts what it speaks of.
 CREATE TABLE audit_entries (

@@ -25,3 +25,13 @@ CREATE TABLE secrets (
   updated_by     TEXT NOT NULL,
   PRIMARY KEY (environment_id, name)
 );
+
+CREATE TABLE test_values (
+  environment_id BIGINT NOT NULL REFERENCES environments ON DELETE CASCADE,
+  name           TEXT NOT NULL,
+  learned_from   TEXT NOT NULL,
+  value          TEXT NOT NULL,
+  updated_at     $TIME NOT NULL,
+  expires_at     $TIME,
+  PRIMARY KEY (environment_id, name, learned_from)
+);
