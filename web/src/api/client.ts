@@ -21,18 +21,19 @@ export const apiUrl = (path: string) => `/api/v1${path}`;
 
 export const serverDown = signal(false);
 export const sessionLost = signal(false);
-export const lastFailure = signal<{ problem: Problem } | null>(null);
+export const lastFailure = signal<Problem | null>(null);
 
+const isSignIn = ({ method, url }: Request) => method === 'POST' && url.endsWith(apiUrl('/session'));
 const answerWith = (problem: Problem) => Response.json(problem, { status: problem.status });
 
 /** Plain calls: `const { data, error } = await http.GET(...)`. Every error is a Problem. */
 export const http = createFetchClient<paths>({ baseUrl: apiUrl('') });
 http.use({
-  async onResponse({ response, schemaPath }) {
+  async onResponse({ request, response }) {
     const body: unknown = response.ok ? null : await response.clone().json().catch(() => null);
     const foreign = response.ok || isProblem(body) ? null : problemOfStatus(response.status);
     serverDown.set(foreign === unreachable);
-    if (response.status === 401 && !['/session', '/setup'].includes(schemaPath)) sessionLost.set(true);
+    if (response.status === 401 && !isSignIn(request)) sessionLost.set(true);
     return foreign ? answerWith(foreign) : undefined;
   },
   onError({ request }) {
@@ -53,7 +54,7 @@ export const queryClient: QueryClient = new QueryClient({
       if (!meta?.readOnly) void queryClient.invalidateQueries();
     },
     onError(error, _variables, _result, { meta }) {
-      if (!meta?.inline) lastFailure.set({ problem: problemOf(error) });
+      if (!meta?.inline) lastFailure.set(problemOf(error));
     },
   }),
 });
