@@ -33,6 +33,12 @@ func checkEnvironment(e *store.EnvironmentSettings) (err error) {
 		}
 		return problem
 	}
+	for name, value := range e.Vars {
+		if strings.Contains(value, "{{") {
+			return refuseField("body.vars", "%s: an environment's variable is plain text; put templates under a case's vars",
+				"%s：环境的变量是纯文本；模板请写在用例的 vars 中", name)
+		}
+	}
 	for _, setting := range e.Settings().Members { // one at a time, so that a fault has its field
 		_, err := settings.FromMap(tree.NewMap().Set(setting.Key, setting.Value))
 		if problems, ok := errors.AsType[testcase.Problems](err); ok {

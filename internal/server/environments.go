@@ -21,7 +21,7 @@ type SecretValue struct {
 
 // InEnvironment is part of the input of every route below an environment.
 type InEnvironment struct {
-	inProject
+	ProjectPath
 	ID int64 `path:"id"`
 }
 
@@ -38,7 +38,7 @@ type environmentEdit struct {
 // SecretPath names one of an environment's secrets.
 type SecretPath struct {
 	InEnvironment
-	Name string `path:"name" maxLength:"200" pattern:"^\\w+$" patternDescription:"letters, digits and _"`
+	Name string `path:"name" maxLength:"200" pattern:"^[\\p{L}\\p{Nd}_]+$" patternDescription:"letters, digits and _"`
 }
 
 type secretEdit struct {

@@ -22,23 +22,28 @@ type Membership struct {
 	Role store.Role `json:"role" enum:"viewer,tester,administrator"`
 }
 
+// ProjectPath is exported because the API's framework does not look into an embedded type that is not.
+type ProjectPath struct {
+	Project int64 `path:"project"`
+}
+
 type projectFilter struct {
 	store.Paging
 	Name string `query:"name" doc:"The whole name."`
 }
 
 type projectList struct {
-	inProject
+	ProjectPath
 	store.Paging
 }
 
 type projectWith[Body any] struct {
-	inProject
+	ProjectPath
 	Body Body
 }
 
 type ofMember struct {
-	inProject
+	ProjectPath
 	User int64 `path:"user"`
 }
 
@@ -81,12 +86,12 @@ func (s *Server) addProject(ctx context.Context, in *struct{ Body ProjectFields 
 	return project, err
 }
 
-func (s *Server) getProject(ctx context.Context, in *inProject) (store.Project, error) {
+func (s *Server) getProject(ctx context.Context, in *ProjectPath) (store.Project, error) {
 	return s.store.ProjectFor(ctx, callerOf(ctx).user, callerOf(ctx).token, in.Project)
 }
 
 func (s *Server) updateProject(ctx context.Context, in *projectWith[ProjectFields]) (project store.Project, err error) {
-	if project, err = s.getProject(ctx, &in.inProject); err != nil {
+	if project, err = s.getProject(ctx, &in.ProjectPath); err != nil {
 		return project, err
 	}
 	project.Description = in.Body.Description
@@ -96,12 +101,12 @@ func (s *Server) updateProject(ctx context.Context, in *projectWith[ProjectField
 	return project, s.change(ctx, project.ID, "project.update", func(tx *store.Tx) (string, error) { return project.Name, tx.UpdateProject(ctx, project) })
 }
 
-func (s *Server) deleteProject(ctx context.Context, in *inProject) error {
+func (s *Server) deleteProject(ctx context.Context, in *ProjectPath) error {
 	project, err := s.store.Project(ctx, in.Project)
 	if err != nil {
 		return err
 	}
-	return s.store.Write(ctx, func(tx *store.Tx) error {
+	return s.dispatcher.DeleteProject(ctx, project.ID, func(tx *store.Tx) error {
 		if err := tx.RemoveProject(ctx, project.ID); err != nil {
 			return err
 		}

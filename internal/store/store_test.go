@@ -1,18 +1,52 @@
 package store
 
 import (
+	"crypto/rand"
 	"errors"
+	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect/pgdialect"
 )
 
+// newStore is an empty SQLite database, or a schema of its own in the PostgreSQL database at SENTINEL_TEST_POSTGRES.
 func newStore(t *testing.T) *Store {
 	t.Helper()
+	if url := os.Getenv("SENTINEL_TEST_POSTGRES"); url != "" {
+		return newPostgresStore(t, url)
+	}
 	s, err := OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "a #1?.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func newPostgresStore(t *testing.T, url string) *Store {
+	t.Helper()
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema := pgx.Identifier{"test_" + rand.Text()}.Sanitize()
+	config.RuntimeParams["search_path"] = schema
+	db := bun.NewDB(stdlib.OpenDB(*config), pgdialect.New())
+	if _, err := db.ExecContext(t.Context(), "CREATE SCHEMA "+schema); err != nil {
+		t.Fatal(err)
+	}
+	s, err := open(t.Context(), db, db)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_, _ = db.Exec("DROP SCHEMA " + schema + " CASCADE")
+		_ = s.Close()
+	})
 	return s
 }
 
