@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"sentinel/internal/record"
 	"sentinel/internal/store"
 )
 
@@ -14,9 +15,10 @@ type Request struct {
 	EnvironmentID  int64
 	Target         RunTarget
 	Options        RunOptions
-	// OpenAPI and FlowFolders are paths in the bundle.
+	// OpenAPI, FlowFolders and CAFiles are paths in the bundle.
 	OpenAPI     string
 	FlowFolders []string
+	CAFiles     []string
 }
 
 // RunTarget is where a run with no environment goes. Such a run gets no stored secret and teaches no test data.
@@ -33,6 +35,8 @@ type RunOptions struct {
 	Headers     map[string]string `json:"headers,omitempty"`
 	Secrets     map[string]string `json:"secrets,omitempty" doc:"For this run alone; kept encrypted until it ends."`
 	AllowWrites bool              `json:"allow_writes,omitempty" doc:"Also run generated drafts that write."`
+	Data        map[string]string `json:"data,omitempty" doc:"Test data for this run alone; each value is JSON: text or a number."`
+	Unattended  bool              `json:"unattended,omitempty" doc:"Nobody will answer, so REQUEST_HUMAN blocks at once."`
 
 	Tags  []string `json:"tags,omitempty"`
 	Names []string `json:"names,omitempty" doc:"Of cases, or of criteria that they cover."`
@@ -62,11 +66,10 @@ type Answer struct {
 	Done    bool `json:"done"`
 }
 
-// Verdict is a person's judgement of a manual check.
+// Verdict is a person's judgement of an instance's manual checks. It is given once.
 type Verdict struct {
-	Step   int    `json:"step" minimum:"1" doc:"The step's number."`
-	Passed bool   `json:"passed"`
-	Note   string `json:"note,omitempty" maxLength:"2000"`
+	Steps []record.StepVerdict `json:"steps" minItems:"1" doc:"Every step that is reviewable, unless one is failed."`
+	Note  string               `json:"note,omitempty" maxLength:"2000"`
 }
 
 // Queue is the server's slots as one project sees them.

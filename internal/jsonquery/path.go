@@ -79,13 +79,13 @@ type compiledPath struct {
 }
 
 var (
-	paths          sync.Map
+	paths          cache[*compiledPath]
 	standardParser = sync.OnceValue(func() *jsonpath.Parser { return jsonpath.NewParser() })
 )
 
 func compilePath(path string) (*compiledPath, error) {
-	if known, ok := paths.Load(path); ok {
-		return known.(*compiledPath), nil
+	if known, ok := paths.get(path); ok {
+		return known, nil
 	}
 	standard, exact := rewrite(path)
 	parsed, err := standardParser().Parse(standard)
@@ -96,7 +96,7 @@ func compilePath(path string) (*compiledPath, error) {
 		return nil, fmt.Errorf("%q is not a JSONPath: %s%s", path, strings.TrimPrefix(err.Error(), "jsonpath: "), hint(path))
 	}
 	compiled := &compiledPath{segments: parsed.Query().Segments(), singular: parsed.Query().Singular() != nil}
-	paths.Store(path, compiled)
+	paths.put(path, compiled)
 	return compiled, nil
 }
 

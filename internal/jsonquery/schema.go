@@ -37,12 +37,12 @@ type Schema struct {
 	timedOut string
 }
 
-var schemas sync.Map
+var schemas cache[*Schema]
 
 // CompileSchema compiles a JSON Schema or an OpenAPI schema object. References may only point inside it.
 func CompileSchema(raw []byte) (*Schema, error) {
-	if known, ok := schemas.Load(string(raw)); ok {
-		return known.(*Schema), nil
+	if known, ok := schemas.get(string(raw)); ok {
+		return known, nil
 	}
 	document, err := Parse(string(raw))
 	if err != nil {
@@ -65,7 +65,7 @@ func CompileSchema(raw []byte) (*Schema, error) {
 	if err != nil {
 		return nil, explainSchemaError(err)
 	}
-	schemas.Store(string(raw), schema)
+	schemas.put(string(raw), schema)
 	return schema, nil
 }
 

@@ -54,6 +54,8 @@ type layers struct {
 	keys     Keys
 	vars     map[string]string
 	problems testcase.Problems
+	// forServer says that the environment need not be in sentinel.yaml.
+	forServer bool
 }
 
 func newLayers() *layers { return &layers{keys: defaults(), vars: map[string]string{}} }
@@ -153,7 +155,7 @@ func (l *layers) readEnvironments(file *testcase.File, environments *tree.Node, 
 			l.problems = append(l.problems, unused.problems...)
 		}
 	}
-	if chosen != "" && !slices.Contains(names, chosen) {
+	if chosen != "" && !l.forServer && !slices.Contains(names, chosen) {
 		l.fail(file.Name, "there is no environment %q under environments, which has: %s", chosen, cmp.Or(strings.Join(names, ", "), "none"))
 	}
 }

@@ -44,7 +44,10 @@ type Resolved struct {
 
 // Resolve gathers the settings for a command that runs in a folder. Its error is testcase.Problems.
 func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*Resolved, error) {
-	l := newLayers()
+	return resolve(newLayers(), folder, getenv, flags, nil)
+}
+
+func resolve(l *layers, folder string, getenv func(string) string, flags *pflag.FlagSet, served *tree.Node) (*Resolved, error) {
 	named, _ := flags.GetString("env") // a command without that flag names none
 	r := &Resolved{environment: cmp.Or(named, getenv("SENTINEL_ENV"))}
 	if path := findFile(folder); path != "" {
@@ -56,8 +59,12 @@ func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*
 			}
 			r.Paths = append(r.Paths, listed)
 		}
-	} else if r.environment != "" {
+	} else if r.environment != "" && !l.forServer {
 		l.fail("--env", "there is no %s to find the environment %q in", FileName, r.environment)
+	}
+	if served != nil {
+		l.keys.WebURL, l.keys.APIURL, l.keys.AllowOrigins, l.keys.Proxy = "", "", nil, ""
+		l.read(testcase.NewFile("the server's environment", "", "", testcase.FileOptions{}), served)
 	}
 	r.Store = datastore.In(filepath.Dir(r.File))
 	l.readVariables(folder, getenv)

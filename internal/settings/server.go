@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"github.com/spf13/pflag"
+
 	"sentinel/internal/testcase"
 	"sentinel/internal/tree"
 )
@@ -19,6 +21,14 @@ func FromMap(maps ...*tree.Node) (*Resolved, error) {
 		l.read(testcase.NewFile("settings", "", "", testcase.FileOptions{}), node)
 	}
 	return (&Resolved{}).complete(l, func(string) string { return "" })
+}
+
+// ForServer is Resolve for a run that is sent to a server, whose environment need not be in sentinel.yaml. That environment, once it
+// is known, lies over the file and under the variables and flags, and the file's addresses then count for nothing.
+func ForServer(folder string, getenv func(string) string, flags *pflag.FlagSet, environment *tree.Node) (*Resolved, error) {
+	l := newLayers()
+	l.forServer = true
+	return resolve(l, folder, getenv, flags, environment)
 }
 
 // InEnvironment names the environment that the settings came from, for the record and the test data.

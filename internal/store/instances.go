@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -37,7 +38,7 @@ type Instance struct {
 	StepsDone  int              `json:"steps_done"`
 	Unreviewed int              `json:"unreviewed" doc:"How many manual checks await a verdict."`
 	Question   *Question        `bun:",nullzero" json:"question,omitempty" doc:"What it waits for, while it is WAITING_HUMAN."`
-	Reviews    []StepReview     `json:"reviews"`
+	Review     *record.Review   `bun:",nullzero" json:"review,omitempty"`
 	// Evidence belongs to no single step.
 	Evidence []record.Evidence `json:"evidence"`
 	Revision int64             `json:"revision"`
@@ -51,15 +52,6 @@ type Question struct {
 	Deadline time.Time `json:"deadline"`
 }
 
-// StepReview is a person's verdict on a manual check.
-type StepReview struct {
-	Step   int       `json:"step"`
-	Passed bool      `json:"passed"`
-	By     string    `json:"by"`
-	At     time.Time `json:"at"`
-	Note   string    `json:"note,omitempty"`
-}
-
 // Step is one step of one attempt at an instance.
 type Step struct {
 	RunID    int64        `bun:",pk" json:"-"`
@@ -68,7 +60,8 @@ type Step struct {
 	Position int          `bun:",pk" json:"position" doc:"In its attempt, from 1."`
 	Number   int          `json:"number,omitempty" doc:"Among the planned steps; absent for one that was not planned, as those of a sign-in."`
 	Type     string       `json:"type"`
-	Text     string       `json:"text" doc:"As written."`
+	Text     lang.Text    `json:"text" doc:"What it does, in words."`
+	Written  string       `json:"written" doc:"Its sentence or line in the file."`
 	Phase    record.Phase `json:"phase" enum:"login,setup,steps,cleanup"`
 	Depth    int          `json:"depth" doc:"How many flows deep it lies."`
 	File     string       `json:"file"`
@@ -76,6 +69,7 @@ type Step struct {
 
 	Status     record.Status     `json:"status" enum:"NOT_RUN,RUNNING,PASSED,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
 	Reviewable bool              `json:"reviewable,omitempty" doc:"A manual check that takes a verdict once the run has ended."`
+	ReviewedBy string            `json:"reviewed_by,omitempty"`
 	DurationMS int64             `bun:"duration_ms" json:"duration_ms"`
 	Page       string            `json:"page,omitempty"`
 	Comparison *StepComparison   `bun:",nullzero" json:"comparison,omitempty"`
@@ -92,8 +86,10 @@ type StepComparison struct {
 
 // InstanceFilter narrows a list of instances.
 type InstanceFilter struct {
-	Status []string `query:"status" doc:"Any of these."`
-	Text   string   `query:"q" maxLength:"200" doc:"A part of the name."`
+	Status     []string `query:"status" doc:"Any of these."`
+	Text       string   `query:"q" maxLength:"200" doc:"A part of the name."`
+	Unreviewed bool     `query:"unreviewed" doc:"Only those that await a verdict."`
+	Order      string   `query:"order" enum:"number,worst" default:"number"`
 }
 
 // Instances lists the instances of a run, which the caller has read under its project, in their order.
@@ -101,6 +97,17 @@ func (r Reader) Instances(ctx context.Context, run Run, filter InstanceFilter, p
 	return pageOf[Instance](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
 		if len(filter.Status) > 0 {
 			query = query.Where("status IN (?)", bun.List(filter.Status))
+		}
+		if filter.Unreviewed {
+			query = query.Where("unreviewed > 0")
+		}
+		if filter.Order == "worst" {
+			order := slices.Insert(slices.Clone(record.WorstFirst), slices.Index(record.WorstFirst, record.Skipped), Running, Queued)
+			ranks, statuses := "", []any{}
+			for rank, status := range order {
+				ranks, statuses = ranks+" WHEN ? THEN "+strconv.Itoa(rank), append(statuses, status)
+			}
+			query = query.OrderExpr("CASE status"+ranks+" ELSE -1 END", statuses...) // first, those that wait for a person
 		}
 		return query.Apply(containing("name", filter.Text)).Where("run_id = ?", run.ID).Order("number")
 	})
@@ -124,53 +131,58 @@ func (r Reader) Steps(ctx context.Context, run Run, instance int) ([]Step, error
 	return steps, err
 }
 
-// PutInstances adds or replaces rows of a run, under its revision.
-func (t *Tx) PutInstances(ctx context.Context, run *Run, instances []Instance, steps []Step) error {
-	for i := range instances {
-		instances[i].RunID, instances[i].Revision = run.ID, run.Revision
-	}
-	for i := range steps {
-		steps[i].RunID = run.ID
-	}
-	if err := putAll(ctx, t, instances, "run_id, number"); err != nil {
-		return err
-	}
-	return putAll(ctx, t, steps, "run_id, instance, attempt, position")
+// InstanceOutcomes lists a run's instances with only their number, case, status and attempt.
+func (r Reader) InstanceOutcomes(ctx context.Context, run Run) (instances []Instance, err error) {
+	err = r.db.NewSelect().Model(&instances).Column("number", "case_id", "case_version", "status", "attempt").Where("run_id = ?", run.ID).Scan(ctx)
+	return instances, err
 }
 
-// DropSteps removes the steps of a run, for its rows to be made again.
-func (t *Tx) DropSteps(ctx context.Context, run Run) error {
-	_, err := t.db.NewDelete().Model((*Step)(nil)).Where("run_id = ?", run.ID).Exec(ctx)
+// RunRows are rows of one run that are new or have changed.
+type RunRows struct {
+	Instances []Instance
+	Steps     []Step
+	// Anew names the instances whose earlier steps are dropped first.
+	Anew []int
+}
+
+// PutRunRows stores rows under their run's revision.
+func (t *Tx) PutRunRows(ctx context.Context, run *Run, rows RunRows) error {
+	for i := range rows.Instances {
+		rows.Instances[i].RunID, rows.Instances[i].Revision = run.ID, run.Revision
+	}
+	for i := range rows.Steps {
+		rows.Steps[i].RunID = run.ID
+	}
+	if len(rows.Anew) > 0 {
+		if _, err := t.db.NewDelete().Model((*Step)(nil)).Where("run_id = ? AND instance IN (?)", run.ID, bun.List(rows.Anew)).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	if err := putAll(ctx, t, rows.Instances, "run_id, number"); err != nil {
+		return err
+	}
+	return putAll(ctx, t, rows.Steps, "run_id, instance, attempt, position")
+}
+
+// InterruptInstances ends what is unfinished in a run whose record cannot be read.
+func (t *Tx) InterruptInstances(ctx context.Context, run *Run) error {
+	run.Counts.Interrupted += run.Counts.Total - run.Counts.Done()
+	_, err := t.db.NewUpdate().Model((*Instance)(nil)).Where("run_id = ? AND status IN (?)", run.ID, bun.List(unfinished)).
+		Set("status = ?, cleanup = ?, question = NULL, revision = ?", record.Interrupted, record.CleanupNotRun, run.Revision).Exec(ctx)
+	if err == nil {
+		_, err = t.db.NewUpdate().Model((*Step)(nil)).Where("run_id = ? AND status = ?", run.ID, Running).Set("status = ?", record.Interrupted).Exec(ctx)
+	}
 	return err
 }
 
+const rowsInStatement = 200
+
 // putAll adds rows, or replaces those that have the same key.
 func putAll[T any](ctx context.Context, t *Tx, rows []T, key string) error {
-	const rowsInStatement = 200
 	for part := range slices.Chunk(rows, rowsInStatement) {
 		if _, err := t.db.NewInsert().Model(&part).On("CONFLICT (" + key + ") DO UPDATE").Returning("NULL").Exec(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// LastResult is how a case did in the newest run that got to it.
-type LastResult struct {
-	CaseID      int64         `bun:",pk" json:"-"`
-	CaseVersion int64         `json:"case_version" doc:"The version that ran."`
-	RunID       int64         `json:"run_id"`
-	Instance    int           `json:"instance" doc:"The worst of the case's rows."`
-	Status      record.Status `json:"status" enum:"PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
-	At          time.Time     `json:"at"`
-}
-
-// PutLastResult keeps a result, unless its case is gone or a later run has given one.
-func (t *Tx) PutLastResult(ctx context.Context, last LastResult) error {
-	_, err := t.db.NewRaw(`INSERT INTO last_results (case_id, case_version, run_id, instance, status, at)
-		SELECT id, ?, ?, ?, ?, ? FROM cases WHERE id = ?
-		ON CONFLICT (case_id) DO UPDATE SET case_version = EXCLUDED.case_version, run_id = EXCLUDED.run_id, instance = EXCLUDED.instance,
-			status = EXCLUDED.status, at = EXCLUDED.at WHERE last_results.run_id <= EXCLUDED.run_id`,
-		last.CaseVersion, last.RunID, last.Instance, last.Status, last.At, last.CaseID).Exec(ctx)
-	return err
 }

@@ -36,6 +36,7 @@ type Run struct {
 	FeedsGate      bool   `json:"feeds_gate" doc:"False if the run has URLs of its own."`
 	Protected      bool   `json:"protected"`
 	Seed           string `json:"seed"`
+	Row            int    `bun:"data_row" json:"row,omitempty" doc:"Set if only this row of each case's data was run."`
 
 	Status  record.Status    `json:"status" enum:"QUEUED,PRECHECK,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
 	Place   int              `bun:",scanonly" json:"place,omitempty" doc:"In the server's queue, from 1, while it is QUEUED."`
@@ -116,9 +117,9 @@ func (r Reader) UnfinishedRuns(ctx context.Context) (runs []Run, err error) {
 	return runs, err
 }
 
-// RunKeys lists the keys of every project's runs.
-func (r Reader) RunKeys(ctx context.Context) (keys []string, err error) {
-	err = r.db.NewSelect().Model((*Run)(nil)).Column("key").Scan(ctx, &keys)
+// RunKeys lists the keys of a project's runs.
+func (r Reader) RunKeys(ctx context.Context, projectID int64) (keys []string, err error) {
+	err = r.db.NewSelect().Model((*Run)(nil)).Column("key").Where("project_id = ?", projectID).Scan(ctx, &keys)
 	return keys, err
 }
 

@@ -12,6 +12,7 @@ CREATE TABLE runs (
   feeds_gate         BOOLEAN NOT NULL,
   protected          BOOLEAN NOT NULL,
   seed               TEXT NOT NULL,
+  data_row           BIGINT NOT NULL,
   status             TEXT NOT NULL,
   failure            TEXT,
   count_total        BIGINT NOT NULL,
@@ -67,7 +68,7 @@ CREATE TABLE instances (
   steps_done   BIGINT NOT NULL,
   unreviewed   BIGINT NOT NULL,
   question     TEXT,
-  reviews      TEXT NOT NULL,
+  review       TEXT,
   evidence     TEXT NOT NULL,
   revision     BIGINT NOT NULL,
   PRIMARY KEY (run_id, number)
@@ -83,12 +84,14 @@ CREATE TABLE steps (
   number      BIGINT NOT NULL,
   type        TEXT NOT NULL,
   text        TEXT NOT NULL,
+  written     TEXT NOT NULL,
   phase       TEXT NOT NULL,
   depth       BIGINT NOT NULL,
   file        TEXT NOT NULL,
   line        BIGINT NOT NULL,
   status      TEXT NOT NULL,
   reviewable  BOOLEAN NOT NULL,
+  reviewed_by TEXT NOT NULL,
   duration_ms BIGINT NOT NULL,
   page        TEXT NOT NULL,
   comparison  TEXT,
@@ -98,9 +101,9 @@ CREATE TABLE steps (
   PRIMARY KEY (run_id, instance, attempt, position)
 );
 
--- Each case's newest finished run, with the worst status among its rows.
+-- Each case's newest finished run, with the worst status among its rows. A case may be deleted while it runs, so it is no foreign key.
 CREATE TABLE last_results (
-  case_id      BIGINT PRIMARY KEY REFERENCES cases ON DELETE CASCADE,
+  case_id      BIGINT PRIMARY KEY,
   case_version BIGINT NOT NULL,
   run_id       BIGINT NOT NULL REFERENCES runs ON DELETE CASCADE,
   instance     BIGINT NOT NULL,

@@ -1,0 +1,158 @@
+package dispatch
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"sentinel/internal/datastore"
+	"sentinel/internal/engine"
+	"sentinel/internal/filelock"
+	"sentinel/internal/guard"
+	"sentinel/internal/lang"
+	"sentinel/internal/record"
+	"sentinel/internal/runner"
+	"sentinel/internal/settings"
+	"sentinel/internal/store"
+	"sentinel/internal/testcase"
+)
+
+// prepare unpacks and loads a run's files, and begins its record.
+func (a *activeRun) prepare() error {
+	d := a.d
+	input, err := d.store.RunInput(a.stop, a.run)
+	if err != nil {
+		return err
+	}
+	frozen, err := unseal(d.options.Vault, a.run, input.Sealed)
+	if err != nil {
+		return err
+	}
+	resolved, err := frozen.resolve()
+	if err != nil {
+		return err
+	}
+	files, browser := d.workFolder(a.run.Key, "files"), d.workFolder(a.run.Key)
+	if err := os.MkdirAll(files, 0o700); err != nil {
+		return err
+	}
+	if err := d.options.Library.Unpack(a.stop, input.Bundle, files); err != nil {
+		return err
+	}
+	resolved.Paths = input.Bundle.Paths
+	resolved.Load.Confined, resolved.Load.Root, resolved.Load.FlowFolders, resolved.Load.OpenAPI = files, files, frozen.FlowFolders, frozen.OpenAPI
+	resolved.Engine.Browser, resolved.Engine.BrowserFolder, resolved.Engine.Forbid = d.options.Browser, browser, guard.IsMetadataAddress
+	for _, path := range frozen.CAFiles {
+		resolved.Engine.Environment.CAFiles = append(resolved.Engine.Environment.CAFiles, filepath.Join(files, filepath.FromSlash(path)))
+	}
+	host, err := a.host(frozen, resolved)
+	if err != nil {
+		return err
+	}
+	cases, err := a.load(input.Bundle, frozen, resolved)
+	if err != nil {
+		return notLoaded(err, func(text string) string { return d.withoutFolder(host.Masker.Text(text)) })
+	}
+	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS}
+	a.begun, err = runner.Begin(d.Folder(a.run), plan, cases, resolved, host)
+	return err
+}
+
+// load gives the cases that are selected, with those that may not run here marked as skipped.
+func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settings.Resolved) ([]*testcase.Case, error) {
+	cases, err := runner.Load(resolved, runner.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	origins, err := originsIn(bundle, cases)
+	if err != nil {
+		return nil, err
+	}
+	options := frozen.Options
+	if cases, err = (runner.Selection{Tags: options.Tags, Names: options.Names, Row: options.Row}).Narrow(cases); err != nil {
+		return nil, err
+	}
+	for _, c := range cases {
+		a.rows.origins = append(a.rows.origins, origins[c])
+		if c.Skip == "" {
+			c.Skip = frozen.refusal(c, origins[c].Approved, resolved).In(resolved.Language)
+		}
+		// The engine knows nothing of approval. Any case that may not write is skipped by now.
+		resolved.Engine.AllowWrites = resolved.Engine.AllowWrites || c.Skip == "" && c.Generated && c.Writes
+	}
+	return cases, nil
+}
+
+// originsIn finds which stored case each loaded one is: they come in the same order within a file.
+func originsIn(bundle store.Bundle, cases []*testcase.Case) (map[*testcase.Case]store.BundleCase, error) {
+	origins, waiting := map[*testcase.Case]store.BundleCase{}, map[string][]store.BundleCase{}
+	for _, stored := range bundle.Cases {
+		waiting[stored.Path] = append(waiting[stored.Path], stored)
+	}
+	surplus := false
+	for _, c := range cases {
+		path := filepath.ToSlash(c.File)
+		if next, stored := waiting[path]; len(next) > 0 {
+			origins[c], waiting[path] = next[0], next[1:]
+		} else {
+			surplus = surplus || stored
+		}
+	}
+	// Otherwise one case's approval or result would be taken for another's, or a case would be missing from a run that passes.
+	if surplus || len(origins) != len(bundle.Cases) {
+		return nil, errors.New("the cases that were loaded are not those that were selected")
+	}
+	return origins, nil
+}
+
+func (a *activeRun) host(frozen *snapshot, resolved *settings.Resolved) (engine.Host, error) {
+	host := engine.Host{
+		Masker: guard.NewMasker(), Secret: frozen.secret, Locks: filelock.Folder(filepath.Join(a.d.options.Data, "locks")), Live: true,
+		BrowserStarted: a.browserStarted, SecretHint: a.secretHint,
+	}
+	// A page may show a secret that no case names.
+	for _, secrets := range []map[string]string{frozen.Stored, frozen.Options.Secrets} {
+		for _, value := range secrets {
+			host.Masker.Learn(value)
+		}
+	}
+	if !frozen.Options.Unattended {
+		host.Person = a.rows
+	}
+	var entries []datastore.Entry
+	place, environment := resolved.Place(), a.run.EnvironmentID
+	if environment != 0 {
+		var err error
+		if entries, err = a.d.store.TestData(a.stop, environment); err != nil {
+			return host, err
+		}
+		for i := range entries {
+			entries[i].Environment = place.Environment // it may have been renamed since
+		}
+		host.Learner = &datastore.Learner{}
+		a.teach = func(tx *store.Tx) error {
+			now := time.Now()
+			err := tx.UpdateTestData(a.d.life, environment, func(entries []datastore.Entry) []datastore.Entry {
+				return host.Learner.Apply(entries, place, now, now.Add(resolved.LearnedFor), host.Masker)
+			})
+			if errors.Is(err, store.ErrNotFound) {
+				return nil // the environment is gone
+			}
+			return err
+		}
+	}
+	for name, value := range frozen.Options.Data {
+		entries = datastore.Put(entries, datastore.Entry{Environment: place.Environment, Name: name, Value: json.RawMessage(value)})
+	}
+	host.Data = datastore.ValuesAt(entries, place, time.Now())
+	return host, nil
+}
+
+func (a *activeRun) secretHint(name string) lang.Text {
+	if a.run.EnvironmentID == 0 {
+		return lang.Textf("run it in an environment that has the secret %s, or send the secret with the run", "请在设有密钥 %s 的环境中运行，或随运行一起提供该密钥", name)
+	}
+	return lang.Textf("add the secret %s to the environment %s", "请在环境 %[2]s 中添加密钥 %[1]s", name, a.run.Environment)
+}

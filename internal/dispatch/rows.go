@@ -1,0 +1,110 @@
+package dispatch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sentinel/internal/lang"
+	"sentinel/internal/record"
+	"sentinel/internal/report"
+	"sentinel/internal/store"
+)
+
+// rows are what the store keeps of one instance.
+type rows struct {
+	instance store.Instance
+	steps    []store.Step
+}
+
+// rowsOf lays an instance out. One whose status is not final shows what its events say so far.
+func rowsOf(result *record.CaseResult, origin store.BundleCase) rows {
+	c := result.Case
+	r := rows{instance: store.Instance{
+		Number: result.Instance, CaseID: origin.ID, CaseVersion: origin.Version, Name: storable(c.Name), File: storable(c.File), Line: c.Line, Row: result.Row,
+		Priority: c.Priority, Tags: append([]string{}, c.Tags...), Covers: append([]string{}, c.Covers...), Skip: storable(c.Skip),
+		Status: result.Status, Attempt: result.Attempt, StartedAt: result.StartedAt, DurationMS: result.DurationMS, Cleanup: result.Cleanup,
+		StepsTotal: max(len(result.Steps), len(c.Steps)), Review: result.Review, Evidence: []record.Evidence{},
+	}}
+	if result.Failure != nil {
+		r.instance.Failure = result.Failure.Full
+	}
+	for i := range result.Earlier {
+		r.addAttempt(&result.Earlier[i], false)
+	}
+	if result.Attempt == 0 {
+		return r
+	}
+	first, awaiting := len(r.steps), result.Awaiting()
+	r.instance.Unreviewed = len(awaiting)
+	r.addAttempt(&result.AttemptResult, result.Status == store.Running)
+	for i := range result.Steps {
+		step, row := &result.Steps[i], &r.steps[first+i]
+		if step.Event != nil {
+			r.instance.StepsDone++
+		}
+		row.Reviewable = slices.Contains(awaiting, step.Number)
+	}
+	return r
+}
+
+func (r *rows) addAttempt(attempt *record.AttemptResult, underWay bool) {
+	notes := map[*record.Event][]lang.Text{} // by the event that finished their step, which follows them
+	var pending []lang.Text
+	for _, event := range attempt.Events {
+		if event.Kind == record.StepFinished {
+			notes[event], pending = pending, nil
+			continue
+		}
+		if event.Kind == record.Noted && !event.Note.IsZero() {
+			pending = append(pending, event.Note)
+		}
+		r.instance.Evidence = append(r.instance.Evidence, event.Evidence...)
+	}
+	for i := range attempt.Steps {
+		step := &attempt.Steps[i]
+		shown := report.ShowStep(step)
+		row := store.Step{
+			Instance: r.instance.Number, Attempt: attempt.Attempt, Position: i + 1, Number: step.Number, Type: step.Type, Text: shown.Text,
+			Written: storable(cmp.Or(step.Step.Source.Clause, strings.TrimPrefix(strings.TrimSpace(step.Step.Source.Text), "- "))), ReviewedBy: step.ReviewedBy,
+			Phase: step.Phase, Depth: step.Step.Depth, File: storable(step.Step.Source.File), Line: step.Step.Source.Line,
+			Status: step.Status, DurationMS: step.DurationMS, Notes: append([]lang.Text{}, notes[step.Event]...), Evidence: []record.Evidence{},
+		}
+		if underWay && step.Status == record.Interrupted {
+			row.Status = store.Running
+		}
+		if step.Failure != nil {
+			row.Failure = step.Failure.Full
+		}
+		if event := step.Event; event != nil {
+			row.Page, row.Evidence = storable(event.Page), append(row.Evidence, event.Evidence...)
+			if event.Check != nil {
+				row.Comparison = &store.StepComparison{Expected: shown.Expected, Observed: shown.Observed}
+			}
+		}
+		r.steps = append(r.steps, row)
+	}
+}
+
+// lastResults gives each stored case the worst result among its instances, unless the run says too little about it.
+func lastResults(run store.Run, instances []store.Instance) (results []store.LastResult) {
+	byCase := map[int64][]store.Instance{}
+	for _, instance := range instances {
+		if instance.CaseID != 0 && run.FeedsGate {
+			byCase[instance.CaseID] = append(byCase[instance.CaseID], instance)
+		}
+	}
+	for _, own := range byCase {
+		worst := slices.MinFunc(own, func(a, b store.Instance) int {
+			return cmp.Or(slices.Index(record.WorstFirst, a.Status)-slices.Index(record.WorstFirst, b.Status), a.Number-b.Number)
+		})
+		reached := slices.ContainsFunc(own, func(instance store.Instance) bool { return instance.Attempt > 0 })
+		// That one row of its data passes does not make a case pass.
+		if reached && (run.Row == 0 || !worst.Status.IsPass()) {
+			results = append(results, store.LastResult{
+				CaseID: worst.CaseID, CaseVersion: worst.CaseVersion, RunID: run.ID, Instance: worst.Number, Status: worst.Status, At: run.FinishedAt,
+			})
+		}
+	}
+	return results
+}
