@@ -20,7 +20,6 @@ import (
 	"sentinel/internal/library"
 	"sentinel/internal/server"
 	"sentinel/internal/store"
-	"sentinel/internal/vault"
 	"sentinel/web"
 )
 
