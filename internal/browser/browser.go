@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"sentinel/internal/chromium"
+	"sentinel/internal/guard"
 )
 
 // Browser is one browser process, which many sessions share.
@@ -18,6 +19,8 @@ type Browser struct {
 	process *chromium.Process
 	// release gives up the claim on the process's folder.
 	release func()
+	// gate serves what belongs to no session. It is nil with no address rule.
+	gate *gate
 
 	mu       sync.Mutex
 	sessions map[cdp.BrowserContextID]*Session
@@ -25,15 +28,28 @@ type Browser struct {
 
 // Launch starts the named executable, or with no name the best browser that is installed.
 func Launch(ctx context.Context, executable string, headed bool) (*Browser, error) {
-	path, err := chromium.Find(executable, headed)
+	return LaunchWith(ctx, executable, chromium.Options{Headed: headed}, nil)
+}
+
+// LaunchWith is Launch with more options, and a rule for every address that the browser connects to.
+func LaunchWith(ctx context.Context, executable string, options chromium.Options, forbid guard.AddressRule) (*Browser, error) {
+	path, err := chromium.Find(executable, options.Headed)
 	if err != nil {
 		return nil, err
 	}
-	process, err := chromium.Start(ctx, path, headed)
+	var common *gate
+	if forbid != nil {
+		if common, err = openGate(forbid, nil); err != nil {
+			return nil, err
+		}
+		options.Gate = common.address
+	}
+	process, err := chromium.Start(ctx, path, options)
 	if err != nil {
+		common.shut()
 		return nil, err
 	}
-	b := &Browser{process: process, release: claimFolder(process.Folder), sessions: map[cdp.BrowserContextID]*Session{}}
+	b := &Browser{process: process, gate: common, release: claimFolder(process.Folder), sessions: map[cdp.BrowserContextID]*Session{}}
 	process.Root().Listen(b.route)
 	// A new tab waits until it is set up, so that its first request already meets the origin rule.
 	chromium.Send(process.Root(), target.SetAutoAttach, autoAttach("page"))
@@ -64,6 +80,8 @@ func (b *Browser) Alive() bool {
 // Close ends the browser and all its sessions.
 func (b *Browser) Close() error {
 	defer b.release()
+	b.gate.shut()
+	b.tellAll(func(s *Session) { s.gate.shut() })
 	return b.process.Close()
 }
 

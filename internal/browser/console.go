@@ -19,6 +19,7 @@ const mostChatter = 1000
 type consoleEntry struct {
 	record.ConsoleEntry
 	exceptionID int64
+	taken       bool
 }
 
 func (s *Session) followConsole(event chromium.Event) {
@@ -63,7 +64,7 @@ func (s *Session) followConsole(event chromium.Event) {
 
 func (s *Session) log(level, text, source string, exceptionID int64) {
 	if len(s.console) < mostChatter || level == "error" {
-		s.console = append(s.console, consoleEntry{record.ConsoleEntry{At: time.Now(), Level: level, Text: text, URL: source}, exceptionID})
+		s.console = append(s.console, consoleEntry{record.ConsoleEntry{At: time.Now(), Level: level, Text: text, URL: source}, exceptionID, false})
 	}
 }
 

@@ -181,6 +181,7 @@ func (s *Session) arrive(f *frame, channel chromium.Channel, document *cdp.Frame
 	f.host, f.url, f.status, f.netError, f.loaded = channel, document.URL+document.URLFragment, 0, "", false
 	f.announcedUntil = time.Time{}
 	f.arrivals++
+	f.tab.arrivals++
 	f.tab.moves++
 	if document.UnreachableURL != "" {
 		f.url, f.netError = document.UnreachableURL, "net::ERR_FAILED"

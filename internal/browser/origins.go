@@ -27,9 +27,13 @@ func (s *Session) admit(channel chromium.Channel, e *fetch.EventRequestPaused) {
 	chromium.Send(channel, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }
 
+// parseLoosely lets a stray % through in a path, as a browser does and url.Parse does not.
+func parseLoosely(address string) (*url.URL, error) {
+	return url.Parse(strings.ReplaceAll(address, "%", "%25"))
+}
+
 func (s *Session) checkOrigin(address string) error {
-	// A browser lets a stray % through in a path, which url.Parse does not.
-	parsed, err := url.Parse(strings.ReplaceAll(address, "%", "%25"))
+	parsed, err := parseLoosely(address)
 	if err != nil {
 		return failure.New(failure.Policy, "origin", "the address %s cannot be read", "无法解析地址 %s", address)
 	}

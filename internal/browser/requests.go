@@ -87,7 +87,7 @@ func (s *Session) followSockets(channel chromium.Channel, event chromium.Event) 
 	})
 	chromium.On(event, network.WebSocketFrameError, func(e *network.EventWebSocketFrameError) {
 		if r := s.requests[e.RequestID]; r != nil {
-			r.Error, r.Aborted = e.ErrorMessage, strings.Contains(e.ErrorMessage, "closed before the connection is established")
+			r.Error, r.Aborted = s.gate.explain(r.URL, e.ErrorMessage), strings.Contains(e.ErrorMessage, "closed before the connection is established")
 			s.endRequest(r)
 		}
 	})
@@ -128,7 +128,7 @@ func (s *Session) failRequest(e *network.EventLoadingFailed) {
 	if r == nil {
 		return
 	}
-	r.Error, r.Aborted = e.ErrorText, e.Canceled
+	r.Error, r.Aborted = s.gate.explain(r.URL, e.ErrorText), e.Canceled
 	s.endRequest(r)
 	// Any other failed navigation is followed by an error page.
 	if f := s.frames[r.frameID]; f != nil && f.navigation == r && e.Canceled {

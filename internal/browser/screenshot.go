@@ -26,9 +26,9 @@ type piece struct {
 	} `json:"box"`
 }
 
-// Screenshot returns the current tab as a PNG. Fields that were filled with a secret, and any text that isSecret
+// Screenshot returns the current tab as a PNG. Fields that were filled with a secret, and any text that IsSecret
 // says holds one, are painted over; if the page cannot say where they are, there is no screenshot.
-func (s *Session) Screenshot(ctx context.Context, isSecret func(text string) bool) ([]byte, error) {
+func (s *Session) Screenshot(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, unresponsive)
 	defer cancel()
 	t := s.begin(ctx, 0)
@@ -36,7 +36,7 @@ func (s *Session) Screenshot(ctx context.Context, isSecret func(text string) boo
 	if err != nil {
 		return nil, err
 	}
-	before, err := t.secretAreas(top, isSecret)
+	before, err := t.secretAreas(top)
 	if err != nil {
 		return nil, err
 	}
@@ -45,14 +45,14 @@ func (s *Session) Screenshot(ctx context.Context, isSecret func(text string) boo
 		return nil, err
 	}
 	// The picture was taken somewhere between the two looks.
-	after, err := t.secretAreas(top, isSecret)
+	after, err := t.secretAreas(top)
 	if err != nil || len(before)+len(after) == 0 {
 		return shot.Data, err
 	}
 	return paintOver(shot.Data, slices.Concat(before, after))
 }
 
-func (t *task) secretAreas(top *frame, isSecret func(string) bool) (areas []image.Rectangle, err error) {
+func (t *task) secretAreas(top *frame) (areas []image.Rectangle, err error) {
 	places, err := t.descend(place{frame: top})
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (t *task) secretAreas(top *frame, isSecret func(string) bool) (areas []imag
 			return nil, err
 		}
 		for _, one := range found.Pieces {
-			if !one.Secret && !isSecret(one.Text) {
+			if !one.Secret && !t.options.IsSecret(one.Text) {
 				continue
 			}
 			corners := []point{{one.Box.Left, one.Box.Top}, {one.Box.Right, one.Box.Bottom}}
@@ -80,17 +80,21 @@ func (t *task) secretAreas(top *frame, isSecret func(string) bool) (areas []imag
 	return areas, nil
 }
 
-func paintOver(encoded []byte, areas []image.Rectangle) ([]byte, error) {
-	shot, err := png.Decode(bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
-	}
+func painted(shot image.Image, areas []image.Rectangle) image.Image {
 	canvas := image.NewRGBA(shot.Bounds())
 	draw.Draw(canvas, canvas.Bounds(), shot, image.Point{}, draw.Src)
 	for _, area := range areas {
 		draw.Draw(canvas, area, image.NewUniform(color.Gray{Y: 0x55}), image.Point{}, draw.Src)
 	}
+	return canvas
+}
+
+func paintOver(encoded []byte, areas []image.Rectangle) ([]byte, error) {
+	shot, err := png.Decode(bytes.NewReader(encoded))
+	if err != nil {
+		return nil, err
+	}
 	var out bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas)
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, painted(shot, areas))
 	return out.Bytes(), err
 }

@@ -32,6 +32,7 @@ type scriptCall struct {
 	Argument  any    `json:"argument"`
 	Actions   int    `json:"actions"`
 	WaitMS    int64  `json:"wait,omitempty"`
+	Onlooker  bool   `json:"onlooker,omitempty"`
 }
 
 // ask runs one of the page script's operations in a frame. Users' text travels as an argument, never as code.
@@ -40,7 +41,7 @@ func ask[R any](t *task, f *frame, operation string, argument any) (result R, er
 	if err != nil {
 		return result, err
 	}
-	call := scriptCall{Operation: operation, Argument: argument, WaitMS: t.waitFirst.Milliseconds()}
+	call := scriptCall{Operation: operation, Argument: argument, WaitMS: t.waitFirst.Milliseconds(), Onlooker: t.onlooker}
 	call.Actions, t.waitFirst = locked(t.Session, func() int { return t.action.count }), 0
 	encoded, err := json.Marshal(call)
 	if err != nil {
@@ -138,7 +139,7 @@ func (t *task) introduceChildren(f *frame) (bool, error) {
 		return true, err
 	}
 	for _, child := range children {
-		if child.knownTo == w {
+		if locked(t.Session, func() bool { return child.knownTo == w }) {
 			continue
 		}
 		// A frame may go at any moment, and is then simply not there.
@@ -157,7 +158,7 @@ func (t *task) introduceChildren(f *frame) (bool, error) {
 		if _, err := t.run(f, w, "(owner, id) => sentinel.adopt(owner, id)", true, holder, id); err != nil {
 			return true, err
 		}
-		child.knownTo = w
+		t.update(func() { child.knownTo = w })
 	}
 	return true, nil
 }

@@ -41,6 +41,10 @@ type Options struct {
 	DownloadLimit int64
 	// Storage is what the session's local and session storage start with.
 	Storage []Storage
+	// IsSecret says which text is painted over in pictures.
+	IsSecret func(text string) bool
+	// LearnCookies is shown the cookies before a live picture is judged, since the page may show them.
+	LearnCookies func([]Cookie)
 }
 
 // Session is one user's tabs, cookies and storage. Its steps are taken one at a time.
@@ -48,6 +52,8 @@ type Session struct {
 	browser *Browser
 	id      cdp.BrowserContextID
 	options Options
+	gate    *gate // nil with no address rule
+	cast    screencast
 
 	// mu guards the rest, which the browser's events change at any moment.
 	mu      sync.Mutex
@@ -61,13 +67,16 @@ type Session struct {
 	closedUnused map[cdp.FrameID]bool
 	unseeded     map[string]Storage // by origin
 
-	action    action
-	requests  map[network.RequestID]*request // those under way
-	traffic   []*request
-	console   []consoleEntry
-	downloads []*download
-	answers   []dialogAnswer
-	notes     []lang.Text
+	action   action
+	requests map[network.RequestID]*request // those under way
+	traffic  []*request
+	// TakeLogs has been through trafficSeen requests, of which untaken were still under way.
+	trafficSeen int
+	untaken     []*request
+	console     []consoleEntry
+	downloads   []*download
+	answers     []dialogAnswer
+	notes       []lang.Text
 
 	// challenged is the last request that gave the proxy its password. If it is asked again, the password is wrong.
 	challenged fetch.RequestID
@@ -91,7 +100,7 @@ type action struct {
 }
 
 // NewSession opens a blank tab in a context of its own.
-func (b *Browser) NewSession(ctx context.Context, options Options) (*Session, error) {
+func (b *Browser) NewSession(ctx context.Context, options Options) (_ *Session, err error) {
 	ctx, cancel := context.WithTimeout(ctx, options.LoadLimit+unresponsive)
 	defer cancel()
 	root := b.process.Root()
@@ -99,12 +108,20 @@ func (b *Browser) NewSession(ctx context.Context, options Options) (*Session, er
 	if proxy := options.Proxy; proxy != nil {
 		params.ProxyServer, params.ProxyBypassList = proxy.Scheme+"://"+proxy.Host, "<-loopback>"
 	}
+	var own *gate
+	if b.gate != nil {
+		if own, err = openGate(b.gate.forbid, options.Proxy); err != nil {
+			return nil, err
+		}
+		params.ProxyServer, params.ProxyBypassList = own.address, "<-loopback>"
+	}
 	created, err := chromium.Call(ctx, root, target.CreateBrowserContext, params)
 	if err != nil {
+		own.shut()
 		return nil, systemFailure(err)
 	}
 	s := &Session{
-		browser: b, id: created.BrowserContextID, options: options, changed: make(chan struct{}),
+		browser: b, id: created.BrowserContextID, options: options, gate: own, changed: make(chan struct{}),
 		frames: map[cdp.FrameID]*frame{}, channels: map[chromium.Channel]bool{}, closedUnused: map[cdp.FrameID]bool{},
 		requests: map[network.RequestID]*request{}, unseeded: map[string]Storage{},
 	}
@@ -153,6 +170,7 @@ func (s *Session) Close() {
 	defer cancel()
 	// Whatever a failure here leaves behind goes with the browser's process and folder.
 	_, _ = chromium.Call(ctx, s.browser.process.Root(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: s.id})
+	s.gate.shut()
 	s.browser.mu.Lock()
 	delete(s.browser.sessions, s.id)
 	s.browser.mu.Unlock()

@@ -29,6 +29,9 @@ type tab struct {
 	followed bool
 	// moves counts new documents, and new addresses within one, in any of its frames.
 	moves int
+	// arrivals counts only the new documents.
+	arrivals int
+	filmed   []byte // the screencast's latest frame
 	// framesFound has the selectors that have matched a frame.
 	framesFound map[string]bool
 	// downloadAsked is when a download link last sent its request.
@@ -171,6 +174,7 @@ func (s *Session) handle(channel chromium.Channel, event chromium.Event) {
 		s.admit(channel, e)
 	})
 	chromium.On(event, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { s.answerDialog(channel, e) })
+	chromium.On(event, page.ScreencastFrame, func(e *page.EventScreencastFrame) { s.takeFrame(channel, e) })
 	chromium.On(event, page.WindowOpen, func(e *page.EventWindowOpen) { s.opening = &opening{url: e.URL, until: time.Now().Add(announcedFor)} })
 	chromium.On(event, page.FileChooserOpened, func(e *page.EventFileChooserOpened) { s.action.chooser = e })
 	chromium.On(event, input.DragIntercepted, func(e *input.EventDragIntercepted) { s.action.drag = e.Data })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sentinel/internal/failure"
+	"sentinel/internal/guard"
 	"sentinel/internal/lang"
 )
 
@@ -37,6 +38,8 @@ type task struct {
 	waitFirst time.Duration
 	attempts  []failure.Attempt
 	acted     bool
+	// onlooker marks the live view's looks, which must change nothing that a step finds.
+	onlooker bool
 	// unreadable has the visible frames that the latest search passed over, being between documents or unreachable.
 	unreadable []*frame
 	// named is what the step calls its target.
@@ -194,6 +197,9 @@ func (t *task) top() (*frame, error) {
 }
 
 func unreachable(url, cause string) *failure.Failure {
+	if address, err := parseLoosely(url); err == nil && cause == forbiddenError {
+		return guard.RefuseAddress(address.Hostname())
+	}
 	class := failure.Network
 	if cause == "net::ERR_TIMED_OUT" || cause == "net::ERR_CONNECTION_TIMED_OUT" {
 		class = failure.Timeout

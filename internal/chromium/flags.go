@@ -17,7 +17,7 @@ var disabledFeatures = []string{
 	"Translate", "MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "AutofillServerCommunication", "PasswordLeakDetection",
 }
 
-func flags(executable, profile string, headed, root bool) []string {
+func flags(executable, profile string, options Options, root bool) []string {
 	list := []string{
 		"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window", "--no-first-run", "--no-default-browser-check",
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
@@ -31,9 +31,16 @@ func flags(executable, profile string, headed, root bool) []string {
 		"--disable-back-forward-cache", "--allow-pre-commit-input",
 		// Containers give /dev/shm 64 MB, which a few pages exhaust.
 		"--disable-dev-shm-usage",
-		"--force-color-profile=srgb", "--lang=en-US", "--no-proxy-server",
+		"--force-color-profile=srgb", "--lang=en-US",
 	}
-	if !headed {
+	if options.Gate == "" {
+		list = append(list, "--no-proxy-server")
+	} else {
+		// UDP would go round the gate. The headless shell and full Chromium each have their own flag for WebRTC's.
+		list = append(list, "--proxy-server="+options.Gate, "--proxy-bypass-list=<-loopback>", "--disable-quic",
+			"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp")
+	}
+	if !options.Headed {
 		// With no screen, Chromium would tell pages that there is no mouse.
 		list = append(list, "--hide-scrollbars", "--mute-audio",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")

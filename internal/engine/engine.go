@@ -5,15 +5,18 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
 
 	"sentinel/internal/browser"
+	"sentinel/internal/chromium"
 	"sentinel/internal/datastore"
 	"sentinel/internal/guard"
 	"sentinel/internal/httpcall"
+	"sentinel/internal/lang"
 	"sentinel/internal/record"
 	"sentinel/internal/testcase"
 )
@@ -44,6 +47,10 @@ type Settings struct {
 
 	Browser string // the executable; empty finds one
 	Headed  bool
+	// BrowserFolder is where the browser's folder is made, which is then its home too. Empty is the system's temporary folder.
+	BrowserFolder string
+	// Forbid names the addresses that neither requests nor pages may reach.
+	Forbid guard.AddressRule
 }
 
 // Host is what the engine is given by the program around it.
@@ -56,7 +63,16 @@ type Host struct {
 	Locks   Locks
 	Person  Person // nil where nobody can answer
 	Product string // the User-Agent of API requests
+	// Live says that someone may be watching: console and network entries come with each step, and actions are reported sooner.
+	Live bool
+	// SecretHint, if set, says how to supply a secret that is missing.
+	SecretHint func(name string) lang.Text
+	// BrowserStarted, if set, is told of each browser as soon as it has a process.
+	BrowserStarted func(BrowserTrace)
 }
+
+// BrowserTrace is a browser's process and folder.
+type BrowserTrace = chromium.Trace
 
 // Sink takes the run's events, from several goroutines.
 type Sink interface {
@@ -73,6 +89,17 @@ type Person interface {
 	Ask(ctx context.Context, message string) (done bool, err error)
 }
 
+// Asker is the step on whose behalf a person is asked.
+type Asker struct{ Instance, Attempt, Step int }
+
+type askerKey struct{}
+
+// AskerOf reads it from the context that Person.Ask is given.
+func AskerOf(ctx context.Context) Asker {
+	asker, _ := ctx.Value(askerKey{}).(Asker)
+	return asker
+}
+
 // Engine owns what a run's instances share: the browser, connections and sign-ins.
 type Engine struct {
 	settings Settings
@@ -84,6 +111,9 @@ type Engine struct {
 	browserMu  sync.Mutex
 	browser    *browser.Browser
 	browserErr error
+	// leftovers are the browsers that could not be confirmed gone when they died or failed to start.
+	leftovers []BrowserTrace
+	stage     stage
 
 	mu      sync.Mutex
 	clients map[string]*httpcall.Client
@@ -99,17 +129,28 @@ func New(settings Settings, host Host) *Engine {
 	}
 }
 
-// Close ends the browser and the connections.
+// Close ends the browser and the connections. What cannot be confirmed gone is a *chromium.LeftoverError.
 func (e *Engine) Close() error {
+	e.stage.update(func() { e.stage.closed = true })
 	for _, client := range e.clients {
 		client.Close()
 	}
 	e.browserMu.Lock()
 	defer e.browserMu.Unlock()
-	if e.browser == nil {
-		return nil
+	var err error
+	if e.browser != nil {
+		err = e.browser.Close()
 	}
-	return e.browser.Close()
+	for _, trace := range e.leftovers {
+		err = errors.Join(err, trace.Clear())
+	}
+	return err
+}
+
+func (e *Engine) noteLeftover(err error) {
+	if left, ok := errors.AsType[*chromium.LeftoverError](err); ok {
+		e.leftovers = append(e.leftovers, left.Trace)
+	}
 }
 
 // startBrowser returns the run's browser, which starts when it is first needed and again if it has died.
@@ -120,9 +161,11 @@ func (e *Engine) startBrowser(ctx context.Context) (*browser.Browser, error) {
 		return e.browser, e.browserErr
 	}
 	if dead := e.browser; dead != nil {
-		_ = dead.Close() // a folder that stays behind is swept up by the next browser
+		e.noteLeftover(dead.Close())
 	}
-	started, err := browser.Launch(ctx, e.settings.Browser, e.settings.Headed)
+	options := chromium.Options{Headed: e.settings.Headed, Within: e.settings.BrowserFolder, Started: e.host.BrowserStarted}
+	started, err := browser.LaunchWith(ctx, e.settings.Browser, options, e.settings.Forbid)
+	e.noteLeftover(err)
 	if ctx.Err() == nil {
 		e.browserErr = err
 	}
@@ -152,7 +195,8 @@ func (e *Engine) client(environment testcase.Overrides) (*httpcall.Client, error
 		return client, nil
 	}
 	client, err := httpcall.NewClient(httpcall.Options{
-		Origins: e.settings.Origins, Proxy: environment.Proxy, CAFiles: environment.CAFiles, MaxBody: e.settings.ResponseLimit, UserAgent: e.host.Product,
+		Origins: e.settings.Origins, Forbid: e.settings.Forbid, Proxy: environment.Proxy, CAFiles: environment.CAFiles,
+		MaxBody: e.settings.ResponseLimit, UserAgent: e.host.Product,
 	})
 	if err == nil {
 		e.clients[key] = client

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"time"
 
+	"sentinel/internal/browser"
 	"sentinel/internal/failure"
 	"sentinel/internal/httpcall"
 	"sentinel/internal/match"
@@ -42,7 +43,11 @@ type Instance struct {
 	// passingOver says that the step in hand, or the USE that it lies in, has nothing to clean up.
 	passingOver bool
 	// ahead holds the planned steps after the one in hand.
-	ahead []Turn
+	ahead  []Turn
+	inHand Turn // zero between steps
+	// leftSecret says that the steps failed before a secret was read, so that it may stay on the page unknown.
+	leftSecret bool
+	scene      scene // as watchers were last told
 }
 
 // step is a turn that is being taken, and what it leaves for the record.
@@ -94,12 +99,13 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 		return event.Outcome
 	}
 	if acts(turn.Step) {
-		if in.holdsPageText() {
-			in.learnCookies(ctx, in.user)
-		}
 		in.add(event)
-		in.flush()
+		in.report(ctx)
+	} else if in.mayReportEarly(turn) {
+		in.report(ctx)
 	}
+	in.inHand = turn
+	in.appear()
 	began := time.Now()
 	s := &step{Turn: turn, ctx: ctx, limit: cmp.Or(turn.Step.Timeout, in.c.Timeout, in.engine.settings.Timeout), scope: in.scopes[turn.Depth]}
 	// With no record there must be no action either.
@@ -111,6 +117,7 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	event.Outcome, event.Failure = in.outcomeOf(s, err)
 	event.Calls = s.calls
 	if err != nil {
+		in.leftSecret = in.leftSecret || in.scene.veiled
 		in.hideWhatIsAboutToShow(s)
 	}
 
@@ -129,8 +136,13 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 	if turn.Phase != record.PhaseLogin || event.Failure != nil {
 		event.Attachments = s.attachments
 	}
+	if in.engine.host.Live && !in.signingIn && in.user.session != nil {
+		event.Attachments = appendLogs(event.Attachments, in.user.session, false)
+	}
 	in.add(event)
 	in.taken(turn)
+	in.inHand = Turn{}
+	in.appear()
 	return event.Outcome
 }
 
@@ -163,28 +175,32 @@ func (in *Instance) screenshot(s *step) {
 	if in.user.session == nil {
 		return
 	}
-	masker := in.engine.host.Masker
-	if picture, err := in.user.session.Screenshot(s.ctx, func(text string) bool { return masker.Text(text) != text }); err == nil {
+	if picture, err := in.user.session.Screenshot(s.ctx); err == nil {
 		s.attachments = append(s.attachments, record.Attachment{Screenshot: picture})
 	}
+}
+
+func appendLogs(attachments []record.Attachment, page *browser.Session, last bool) []record.Attachment {
+	console, network := page.TakeLogs(last)
+	if len(console) > 0 {
+		attachments = append(attachments, record.Attachment{Console: console})
+	}
+	if len(network) > 0 {
+		attachments = append(attachments, record.Attachment{Network: network})
+	}
+	return attachments
 }
 
 // Close records the instance's end and frees its pages. The caller's event says how it ended.
 func (in *Instance) Close(closing record.Event) error {
 	closing.Kind = record.InstanceFinished
-	var logs record.Attachment
+	in.engine.stage.leave(in.instance, closing.Retrying)
 	for _, u := range in.users {
 		if u.session != nil {
 			in.learnCookies(context.Background(), u)
-			logs.Console, logs.Network = append(logs.Console, u.session.Console()...), append(logs.Network, u.session.Network()...)
+			closing.Attachments = appendLogs(closing.Attachments, u.session, true)
 			u.session.Close()
 		}
-	}
-	if len(logs.Console) > 0 {
-		closing.Attachments = append(closing.Attachments, record.Attachment{Console: logs.Console})
-	}
-	if len(logs.Network) > 0 {
-		closing.Attachments = append(closing.Attachments, record.Attachment{Network: logs.Network})
 	}
 	in.add(closing)
 	in.flush()

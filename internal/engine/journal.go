@@ -51,7 +51,10 @@ func (j *journal) holdUntilSecretsAreKnown(turns []Turn) (release func()) {
 
 // holdsPageText reports whether an event that is yet to be written quotes a page.
 func (j *journal) holdsPageText() bool {
-	return slices.ContainsFunc(j.history[j.written:], func(event record.Event) bool { return event.Page != "" && event.Check != nil })
+	return slices.ContainsFunc(j.history[j.written:], func(event record.Event) bool {
+		logs := slices.ContainsFunc(event.Attachments, func(a record.Attachment) bool { return len(a.Console)+len(a.Network) > 0 })
+		return logs || event.Page != "" && event.Check != nil
+	})
 }
 
 func (j *journal) taken(turn Turn) {

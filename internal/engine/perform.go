@@ -85,7 +85,7 @@ func (in *Instance) askPerson(s *step, message string) error {
 	if s.Step.Timeout > 0 {
 		limit = s.Step.Timeout
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, limit)
+	ctx, cancel := context.WithTimeout(context.WithValue(s.ctx, askerKey{}, Asker{in.instance, in.attempt, s.Number}), limit)
 	defer cancel()
 	done, err := person.Ask(ctx, in.engine.host.Masker.Text(message))
 	switch {

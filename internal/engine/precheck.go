@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -16,6 +17,22 @@ type reachKey struct {
 	base   *url.URL
 }
 
+// Precheck returns the first obstacle if no instance of the program can run, and starts the browser if the first that can needs one.
+// Run is to be called either way: it records each instance's own cause.
+func (e *Engine) Precheck(ctx context.Context, program *Program) (first error) {
+	for i, c := range program.cases {
+		if program.Planned[i].Skip != "" {
+			continue
+		}
+		err := e.precheck(ctx, job{c: c, turns: program.turns[i]})
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
 // precheck finds out whether a case has what it needs: its secrets, its base URLs and a browser.
 func (e *Engine) precheck(ctx context.Context, j job) error {
 	environment := e.environmentOf(j.c)
@@ -29,8 +46,12 @@ func (e *Engine) precheck(ctx context.Context, j job) error {
 	}
 	for _, name := range secretsOf(j.c, needed) {
 		if _, found := e.host.Secret(name); !found {
-			return failure.New(failure.Data, "secret", "the secret %s is not set", "没有设置密钥 %s", name).
+			missing := failure.New(failure.Data, "secret", "the secret %s is not set", "没有设置密钥 %s", name).
 				Try("set the environment variable SENTINEL_SECRET_%s", "请设置环境变量 SENTINEL_SECRET_%s", name)
+			if e.host.SecretHint != nil {
+				missing.Hint = e.host.SecretHint(name)
+			}
+			return missing
 		}
 	}
 	if err := e.missingData(j.c); err != nil {

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -29,7 +31,13 @@ func (e *Engine) Run(stop, abort context.Context, program *Program) error {
 func (e *Engine) work(stop, abort context.Context, instances *schedule) error {
 	workers, ctx := errgroup.WithContext(stop)
 	for range instances.workers {
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
+			// One run's bug must not end the server that others run on.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a bug in Sentinel ended the run: %v\n%s", cause, debug.Stack())
+				}
+			}()
 			for q := instances.next(nil); q != nil && ctx.Err() == nil; q = instances.next(q) {
 				if err := e.runJob(ctx, abort, q.jobs[0]); err != nil {
 					return err

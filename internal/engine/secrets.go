@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sentinel/internal/browser"
+	"sentinel/internal/failure"
 	"sentinel/internal/guard"
 	"sentinel/internal/jsonquery"
 	"sentinel/internal/testcase"
@@ -35,17 +36,14 @@ func (in *Instance) hideWhatIsAboutToShow(s *step) {
 	// A stopped run writes its record too.
 	ctx := context.WithoutCancel(s.ctx)
 	in.learnCookies(ctx, in.user)
-	marks := func(turn Turn) bool {
-		return turn.Step.Type == "EXTRACT_VARIABLE" && (marksSecret(turn.Step) || in.signingIn)
-	}
-	if !slices.ContainsFunc(in.ahead, marks) {
+	if !slices.ContainsFunc(in.ahead, in.marks) {
 		return
 	}
 	scopes, sameResponse, samePage := slices.Clone(in.scopes), true, in.user.session != nil
 	for _, turn := range in.ahead {
 		sameResponse = sameResponse && !sendsRequest(turn.Step)
 		samePage = samePage && (sendsRequest(turn.Step) || !acts(turn.Step))
-		if !marks(turn) && turn.Step.Type != "USE" {
+		if !in.marks(turn) && turn.Step.Type != "USE" {
 			continue
 		}
 		scope := scopes[min(turn.Depth, len(scopes)-1)]
@@ -62,6 +60,49 @@ func (in *Instance) hideWhatIsAboutToShow(s *step) {
 			}
 		}
 	}
+}
+
+// marks reports whether a turn extracts something that is secret from then on.
+func (in *Instance) marks(turn Turn) bool {
+	return turn.Step.Type == "EXTRACT_VARIABLE" && (marksSecret(turn.Step) || in.signingIn)
+}
+
+// expectsSecret reports whether the page may show what a step has yet to mark as secret: from the page, or from the response in hand.
+func (in *Instance) expectsSecret() bool {
+	if in.awaited == 0 && !in.signingIn && !in.marks(in.inHand) {
+		return false
+	}
+	sameResponse := true
+	for i, turn := range slices.Concat([]Turn{in.inHand}, in.ahead) {
+		sameResponse = sameResponse && (i == 0 || !sendsRequest(turn.Step))
+		if in.marks(turn) && (sameResponse || turn.Step.UsesPage()) {
+			return true
+		}
+	}
+	return false
+}
+
+// report passes on the events so far, once the cookies that they may quote are known.
+func (in *Instance) report(ctx context.Context) {
+	if in.holdsPageText() {
+		in.learnCookies(context.WithoutCancel(ctx), in.user)
+	}
+	in.flush()
+}
+
+// mayReportEarly is true before a planned step that may wait long, if nothing is extracted before the next action.
+func (in *Instance) mayReportEarly(turn Turn) bool {
+	if !in.engine.host.Live || turn.Number == 0 || !turn.Step.UsesPage() && turn.Step.Type != "UI_WAIT" {
+		return false
+	}
+	extracts := func(turn Turn) bool { return turn.Step.Type == "EXTRACT_VARIABLE" }
+	next := slices.IndexFunc(in.ahead, func(turn Turn) bool { return extracts(turn) || acts(turn.Step) })
+	return !extracts(turn) && (next < 0 || !extracts(in.ahead[next]))
+}
+
+func secretAhead() error {
+	return failure.New(failure.Policy, "view-withheld", "the view is hidden until the case has read a secret from the page",
+		"用例从页面读取密钥之前，实时画面暂不显示")
 }
 
 // learnCookies has the cookies of a user's page masked, which the page may show, log or put into an address.

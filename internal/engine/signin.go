@@ -113,6 +113,7 @@ func (in *Instance) runLogin(ctx context.Context, flow *testcase.Flow, scope *te
 	in.user, in.scopes, in.signingIn = u, []*template.Scope{scope.Flow(flow.Vars, nil)}, true
 	defer func() {
 		in.user, in.scopes, in.response, in.ahead, in.signingIn = user, scopes, response, ahead, false
+		in.appear()
 		if u.session != nil {
 			u.session.Close()
 		}

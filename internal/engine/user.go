@@ -99,6 +99,8 @@ func (in *Instance) pageOf(ctx context.Context, u *user) (*browser.Session, erro
 	options := browser.Options{
 		Origins: e.settings.Origins, Viewport: environment.Viewport, Locale: environment.Locale, Timezone: environment.Timezone,
 		LoadLimit: e.settings.LoadTimeout, Quiet: e.settings.Quiet, DownloadLimit: e.settings.ResponseLimit, Storage: u.storage,
+		IsSecret:     func(text string) bool { return e.host.Masker.Text(text) != text },
+		LearnCookies: func(cookies []browser.Cookie) { hideCookies(e.host.Masker, cookies) },
 	}
 	if environment.Proxy != "" {
 		options.Proxy, _ = url.Parse(environment.Proxy) // it was checked when it was read
@@ -117,6 +119,7 @@ func (in *Instance) pageOf(ctx context.Context, u *user) (*browser.Session, erro
 	if u.session, err = shared.NewSession(ctx, options); err != nil {
 		return nil, err
 	}
+	in.appear()
 	return u.session, u.session.SetCookies(ctx, u.cookies)
 }
 

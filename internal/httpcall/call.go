@@ -111,6 +111,9 @@ func (c *Client) send(ctx context.Context, h *hop, jar http.CookieJar) (_ *Respo
 	started := time.Now()
 	defer func() { exchange.DurationMS = time.Since(started).Milliseconds() }()
 
+	if err := c.checkProxied(ctx, h.url); err != nil {
+		return nil, exchange, err
+	}
 	answer, err := c.transport.RoundTrip(h.request(ctx, header))
 	if err != nil {
 		return nil, exchange, err

@@ -30,6 +30,7 @@ const (
 // Options are the settings that all of a client's requests share.
 type Options struct {
 	Origins   *guard.Origins
+	Forbid    guard.AddressRule
 	Proxy     string   // an http, https or socks5 URL; the environment's proxy variables are never read
 	CAFiles   []string // PEM files of authorities to trust beside the system's
 	MaxBody   int64    // bytes of one response, unpacked; 0 means 64 MB
@@ -39,6 +40,7 @@ type Options struct {
 // Client sends requests. It holds no cookies, so a run's instances can share it and its connections.
 type Client struct {
 	origins   *guard.Origins
+	forbid    guard.AddressRule
 	transport *http.Transport
 	maxBody   int64
 	userAgent string
@@ -54,6 +56,7 @@ func NewClient(options Options) (*Client, error) {
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
 	transport := &http.Transport{
+		DialContext:            options.Forbid.Dial,
 		TLSClientConfig:        &tls.Config{RootCAs: roots},
 		Protocols:              &protocols,
 		DisableCompression:     true, // unpack does it, for every encoding and whoever asked
@@ -70,6 +73,7 @@ func NewClient(options Options) (*Client, error) {
 	}
 	return &Client{
 		origins:   options.Origins,
+		forbid:    options.Forbid,
 		transport: transport,
 		maxBody:   cmp.Or(options.MaxBody, defaultMaxBody),
 		userAgent: cmp.Or(options.UserAgent, "Sentinel"),
@@ -102,11 +106,22 @@ func (c *Client) connect(ctx context.Context, scheme string, u *url.URL) error {
 	if scheme == "https" {
 		port = "443"
 	}
+	if err := c.checkProxied(ctx, u); err != nil {
+		return err
+	}
 	connection, err := c.transport.NewClientConn(ctx, scheme, net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)))
 	if err == nil {
 		_ = connection.Close() // it was made, which is all that was asked
 	}
 	return err
+}
+
+// checkProxied applies the address rule to a host that the proxy will dial. Any other meets it when it is dialled.
+func (c *Client) checkProxied(ctx context.Context, u *url.URL) error {
+	if c.transport.Proxy == nil {
+		return nil
+	}
+	return c.forbid.CheckHost(ctx, u.Hostname())
 }
 
 // authorities returns nil, which means the system's, if there are no private ones.

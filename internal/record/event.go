@@ -20,6 +20,7 @@ const (
 	Noted            Kind = "note" // something that the engine saw or did beside the steps, such as a dialog
 	InstanceFinished Kind = "instance_finished"
 	RunFinished      Kind = "run_finished"
+	Reviewed         Kind = "review" // a person's verdict; the only kind that may follow RunFinished
 )
 
 // Event is one line of events.jsonl. It reports facts; statuses of instances and runs are folded from them.
@@ -53,6 +54,7 @@ type Event struct {
 	// Retrying comes with InstanceFinished when another attempt follows.
 	Retrying bool       `json:"retrying,omitempty"`
 	Evidence []Evidence `json:"evidence,omitempty"` // set by the writer, from Attachments
+	Review   *Review    `json:"review,omitempty"`
 
 	Attachments []Attachment `json:"-"`
 }

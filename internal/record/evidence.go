@@ -85,12 +85,15 @@ func (e Evidence) Inside() bool {
 	return fs.ValidPath(e.Path) && path.Dir(e.Path) == EvidenceDir && !strings.Contains(e.Path, `\`)
 }
 
-// ReadEvidence returns a piece of evidence if it is as recorded. Neither its path nor a link can lead out of the folder.
-func (r *Run) ReadEvidence(e Evidence) (data []byte, err error) {
+// ReadEvidence returns a piece of the run's evidence if it is as recorded.
+func (r *Run) ReadEvidence(e Evidence) ([]byte, error) { return ReadEvidence(r.Dir, e) }
+
+// ReadEvidence reads from a run's folder, also while it is being written. Neither the path nor a link can lead out of it.
+func ReadEvidence(dir string, e Evidence) (data []byte, err error) {
 	if !e.Inside() {
 		return nil, fmt.Errorf("%q is not a file under %s/", e.Path, EvidenceDir)
 	}
-	root, err := os.OpenRoot(r.Dir)
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,9 @@ type Progress struct {
 	// Case and Row are those of the event's instance. Case is nil for an event of the whole run, or a stray one.
 	Case *Case
 	Row  int
-	// Finished is set when the instance has just ended for good.
+	// Step is set when a step has just finished.
+	Step *StepResult
+	// Finished is set when the instance has just ended for good, and again when a person has given the verdict.
 	Finished *CaseResult
 }
 
@@ -26,6 +28,7 @@ type fold struct {
 	first, last time.Time
 	closing     *Event
 	reviewMS    int64
+	awaitedMS   int64 // from the run's end to its last review
 	answers     answers
 }
 
@@ -87,8 +90,12 @@ func (f *fold) apply(event *Event) Progress {
 		progress.Case, progress.Row = inst.result.Case, inst.result.Row
 		inst.events = append(inst.events, event)
 		f.answers.add(event.Calls)
-		if event.Kind == StepFinished && event.stepIn(inst.result.Case).Type == "REQUEST_HUMAN" {
-			f.reviewMS += event.DurationMS
+		if event.Kind == StepFinished {
+			progress.Step = new(newStepResult(event.stepIn(inst.result.Case), event.Step))
+			progress.Step.take(event)
+			if progress.Step.Type == "REQUEST_HUMAN" {
+				f.reviewMS += event.DurationMS
+			}
 		}
 		if event.Kind == InstanceFinished {
 			f.endAttempt(inst, event.Retrying)
@@ -99,6 +106,18 @@ func (f *fold) apply(event *Event) Progress {
 	}
 	progress.Counts = f.counts
 	return progress
+}
+
+// replay applies an event that was read back, which may be a review.
+func (f *fold) replay(event *Event) (Progress, error) {
+	if event.Kind != Reviewed {
+		return f.apply(event), nil
+	}
+	result, err := f.review(event)
+	if err != nil {
+		return Progress{}, err
+	}
+	return Progress{Plan: f.plan, Event: event, Counts: f.counts, Case: result.Case, Row: result.Row, Finished: result}, nil
 }
 
 func (f *fold) endAttempt(inst *instance, retrying bool) {
@@ -136,7 +155,7 @@ func (f *fold) settle(inst *instance, attempt AttemptResult) {
 func (f *fold) finish(torn bool) *Results {
 	cut := torn || f.closing == nil
 	results := &Results{
-		Format: f.plan.Format, RunID: f.plan.RunID, Seed: f.plan.Seed, StartedAt: f.first, ReviewMS: f.reviewMS,
+		Format: f.plan.Format, RunID: f.plan.RunID, Seed: f.plan.Seed, StartedAt: f.first, QueuedMS: f.plan.QueuedMS, ReviewMS: f.reviewMS + f.awaitedMS,
 		DurationMS: max(f.last.Sub(f.first).Milliseconds(), 0), Cases: make([]CaseResult, len(f.instances)),
 		Operations: f.answers.operations(f.plan.Contracts),
 	}

@@ -37,11 +37,32 @@ type folder struct {
 	lock *flock.Flock
 }
 
+// Claim makes dir an empty run's folder, as Create does, for a run that is copied from elsewhere.
+func Claim(dir string) (root *os.Root, release func() error, err error) {
+	f, err := claim(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	return f.Root, f.release, nil
+}
+
 // claim makes dir an empty run's folder that no other run will touch.
 func claim(dir string) (*folder, error) {
 	if err := os.MkdirAll(dir, dirMode); err != nil {
 		return nil, fmt.Errorf("cannot make the run's folder: %w", err)
 	}
+	f, err := hold(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.clear(); err != nil {
+		return nil, errors.Join(err, f.release())
+	}
+	return f, nil
+}
+
+// hold keeps other writers out of a folder.
+func hold(dir string) (*folder, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the run's folder: %w", err)
@@ -53,9 +74,6 @@ func claim(dir string) (*folder, error) {
 	}
 	if !locked {
 		return nil, errors.Join(fmt.Errorf("another run is writing to %s: wait for it, or give another --out", dir), root.Close())
-	}
-	if err := f.clear(); err != nil {
-		return nil, errors.Join(err, f.release())
 	}
 	return f, nil
 }

@@ -18,6 +18,7 @@ type Plan struct {
 	Version   string    `json:"sentinel_version"`
 	CreatedAt time.Time `json:"created_at"`
 	Seed      uint64    `json:"seed"`
+	QueuedMS  int64     `json:"queued_ms,omitempty"` // how long the run waited for a slot
 	// Folder is set by the writer: where the run was written, from the working folder if it lies below that.
 	Folder   string   `json:"folder,omitempty"`
 	Settings Settings `json:"settings"`

@@ -16,6 +16,8 @@ type Run struct {
 	Plan    *Plan
 	Events  []Event
 	Results *Results
+	// LastHash is that of the record's last whole line, and so vouches for all of it.
+	LastHash string
 }
 
 // DamageError says that a record is not as it was written.
@@ -33,7 +35,10 @@ func (e *DamageError) Error() string {
 }
 
 // Open reads a run's folder and checks its chain. A run that was cut short opens as INTERRUPTED.
-func Open(dir string) (*Run, error) {
+func Open(dir string) (*Run, error) { return Replay(dir, func(Progress) {}) }
+
+// Replay is Open that shows a watcher each event, as the writer did. Instances that never ended are only in the results.
+func Replay(dir string, watcher func(Progress)) (*Run, error) {
 	plan, err := os.ReadFile(filepath.Join(dir, PlanFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", dir, PlanFile)
@@ -46,23 +51,29 @@ func Open(dir string) (*Run, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the run: %w", err)
 	}
-	return read(dir, plan, events)
+	return read(dir, plan, events, watcher)
 }
 
-func read(dir string, planData, eventData []byte) (*Run, error) {
+func read(dir string, planData, eventData []byte, watcher func(Progress)) (*Run, error) {
 	plan, err := readPlan(filepath.Join(dir, PlanFile), planData)
 	if err != nil {
 		return nil, err
 	}
-	events, torn, err := readEvents(dir, hashOf(planData), eventData)
+	run := &Run{Dir: dir, Plan: plan, LastHash: hashOf(planData)}
+	torn, err := run.readEvents(eventData)
 	if err != nil {
 		return nil, err
 	}
 	fold := newFold(plan)
-	for i := range events {
-		fold.apply(&events[i])
+	for i := range run.Events {
+		progress, err := fold.replay(&run.Events[i])
+		if err != nil {
+			return nil, damageAt(dir, &run.Events[i], err)
+		}
+		watcher(progress)
 	}
-	return &Run{Dir: dir, Plan: plan, Events: events, Results: fold.finish(torn)}, nil
+	run.Results = fold.finish(torn)
+	return run, nil
 }
 
 func readPlan(file string, data []byte) (*Plan, error) {
@@ -86,9 +97,10 @@ func readPlan(file string, data []byte) (*Plan, error) {
 }
 
 // readEvents follows the chain from the plan's hash. Only the last line may be torn.
-func readEvents(dir, prev string, data []byte) (events []Event, torn bool, err error) {
+func (r *Run) readEvents(data []byte) (torn bool, err error) {
+	closed := false
 	damage := func(line int, cause string) error {
-		return &DamageError{File: filepath.Join(dir, EventsFile), Line: line, Cause: cause}
+		return &DamageError{File: filepath.Join(r.Dir, EventsFile), Line: line, Cause: cause}
 	}
 	for number := 1; len(data) > 0; number++ {
 		line, rest, whole := bytes.Cut(data, []byte("\n"))
@@ -96,27 +108,27 @@ func readEvents(dir, prev string, data []byte) (events []Event, torn bool, err e
 		var event Event
 		if !whole || !json.Valid(line) {
 			if len(rest) == 0 {
-				return events, true, nil
+				return true, nil
 			}
-			return nil, false, damage(number, "the line is damaged: it is not JSON")
+			return false, damage(number, "the line is damaged: it is not JSON")
 		}
 		if err := decode(line, &event); err != nil {
-			return nil, false, damage(number, "the line is damaged: "+err.Error())
+			return false, damage(number, "the line is damaged: "+err.Error())
 		}
 		sealed, intact := sealOf(line)
 		switch {
-		case number > 1 && events[number-2].Kind == RunFinished:
-			return nil, false, damage(number, "a line was added after the closing event")
+		case closed && event.Kind != Reviewed:
+			return false, damage(number, "a line was added after the closing event")
 		case event.Seq != number:
-			return nil, false, damage(number, fmt.Sprintf("this is event %d: lines were removed, added or moved", event.Seq))
-		case event.Prev != prev && number == 1:
-			return nil, false, damage(number, PlanFile+" was changed after the run began, or this line was")
-		case event.Prev != prev:
-			return nil, false, damage(number-1, fmt.Sprintf("the line does not match the hash in line %d: one of them was changed", number))
-		case (sealed || event.Kind == RunFinished) && !intact:
-			return nil, false, damage(number, "the closing event does not match its own hash: it was changed")
+			return false, damage(number, fmt.Sprintf("this is event %d: lines were removed, added or moved", event.Seq))
+		case event.Prev != r.LastHash && number == 1:
+			return false, damage(number, PlanFile+" was changed after the run began, or this line was")
+		case event.Prev != r.LastHash:
+			return false, damage(number-1, fmt.Sprintf("the line does not match the hash in line %d: one of them was changed", number))
+		case (sealed || closed || event.Kind == RunFinished) && !intact:
+			return false, damage(number, "the closing event does not match its own hash: it was changed")
 		}
-		events, prev = append(events, event), hashOf(line)
+		r.Events, r.LastHash, closed = append(r.Events, event), hashOf(line), closed || event.Kind == RunFinished
 	}
-	return events, false, nil
+	return false, nil
 }

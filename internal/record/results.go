@@ -124,6 +124,8 @@ type CaseResult struct {
 	// AttemptResult is the attempt that decided the status.
 	AttemptResult
 	Earlier []AttemptResult `json:"earlier_attempts,omitempty"`
+	// Review is set if the status rests on a person's verdict.
+	Review *Review `json:"review,omitempty"`
 
 	Case  *Case             `json:"-"`
 	Cells map[string]string `json:"-"`
@@ -156,6 +158,7 @@ type StepResult struct {
 	DurationMS int64          `json:"duration_ms"`
 	Failure    *Cause         `json:"failure,omitempty"`
 	Evidence   []string       `json:"evidence"`
+	ReviewedBy string         `json:"reviewed_by,omitempty"` // the person whose verdict the status is
 
 	Step  *Step  `json:"-"`
 	Event *Event `json:"-"` // the event that finished it, or nil

@@ -21,6 +21,9 @@ func Verdict(c *Case, events []Event) (Status, *failure.Failure) {
 	return attempt.Status, attempt.Failure.Full
 }
 
+// Judge lays out one attempt from its events so far. Its status means something only once the attempt has ended.
+func Judge(c *Case, events []*Event) AttemptResult { return judge(c, events) }
+
 func judge(c *Case, events []*Event) AttemptResult {
 	attempt := AttemptResult{Events: events, Steps: layOut(c, events)}
 	attempt.Cleanup = cleanupOf(attempt.Steps)
@@ -80,9 +83,7 @@ func (a *AttemptResult) decide(closing *Event) {
 // unproven says why steps that met no failure still do not make a pass.
 func (a *AttemptResult) unproven() (*StepResult, *failure.Failure) {
 	if a.find((*StepResult).counts) == nil {
-		return nil, failure.New(failure.Policy, "no_assertion",
-			"the case asserts nothing, so it cannot pass", "用例没有任何断言，因此不能算通过").
-			Try(`end its steps with what should be true, e.g. - Expect to see "Saved"`, "在 steps 末尾写明预期，例如 - 应看到“保存成功”")
+		return nil, noAssertion()
 	}
 	if step := a.find(func(s *StepResult) bool { return s.counts() && s.Status != Passed }); step != nil {
 		return step, failure.New(failure.Policy, "assertion_not_reached",
@@ -90,15 +91,23 @@ func (a *AttemptResult) unproven() (*StepResult, *failure.Failure) {
 			"第 %d 步的断言（%s）没有执行到，因此不能算通过", step.Number, step.Type)
 	}
 	if step := a.find(func(s *StepResult) bool { return s.counts() && s.Event.Check == nil }); step != nil {
-		return step, failure.New(failure.Policy, "nothing_compared",
-			"step %d (%s) recorded no comparison, so the case cannot pass",
-			"第 %d 步（%s）没有记录任何比较，因此不能算通过", step.Number, step.Type)
+		return step, nothingCompared(step)
 	}
 	if step := firstLeftOut(a.Steps, PhaseLogin, PhaseSetup, PhaseSteps); step != nil {
 		return step, failure.New(failure.Policy, "step_not_run",
 			"a step (%s) was not run to its end, so the case cannot pass", "有一步（%s）没有执行完，因此不能算通过", step.Type)
 	}
 	return nil, nil
+}
+
+func noAssertion() *failure.Failure {
+	return failure.New(failure.Policy, "no_assertion", "the case asserts nothing, so it cannot pass", "用例没有任何断言，因此不能算通过").
+		Try(`end its steps with what should be true, e.g. - Expect to see "Saved"`, "在 steps 末尾写明预期，例如 - 应看到“保存成功”")
+}
+
+func nothingCompared(step *StepResult) *failure.Failure {
+	return failure.New(failure.Policy, "nothing_compared", "step %d (%s) recorded no comparison, so the case cannot pass",
+		"第 %d 步（%s）没有记录任何比较，因此不能算通过", step.Number, step.Type)
 }
 
 func (a *AttemptResult) blameCleanup() {

@@ -22,6 +22,8 @@ type Verification struct {
 	Events     int      `json:"events"`
 	Evidence   int      `json:"evidence"`
 	Repeated   int      `json:"repeated"` // comparisons
+	// Reviews names the instances whose status rests on a person's verdict.
+	Reviews []string `json:"reviews,omitempty"`
 }
 
 // Verify checks a run's folder against itself. The error is for a folder that cannot be read as a run at all.
@@ -41,6 +43,9 @@ func Verify(dir string) (*Verification, error) {
 	v.checkEvidence(run)
 	for i := range run.Results.Cases {
 		result := &run.Results.Cases[i]
+		if result.Review != nil {
+			v.Reviews = append(v.Reviews, fmt.Sprintf("%s is %s, by %s", result.describe(), result.Status, result.Review.Person))
+		}
 		for _, attempt := range append(slices.Clip(result.Earlier), result.AttemptResult) {
 			v.checkComparisons(result, attempt.Events)
 		}

@@ -171,12 +171,12 @@ func (w *Writer) commit(event *Event, encoded []byte) error {
 	if event.Kind == RunFinished {
 		w.line = seal(w.line)
 	}
-	w.prev = hashOf(w.line)
+	hash := hashOf(w.line)
 	w.line = append(w.line, '\n')
 	if _, err := w.file.Write(w.line); err != nil {
 		return err
 	}
-	w.events = append(w.events, event)
+	w.events, w.prev = append(w.events, event), hash
 	progress := w.fold.apply(event)
 	for _, watcher := range w.watchers {
 		watcher(progress)
@@ -195,7 +195,7 @@ func (w *Writer) Close() (*Run, error) {
 		var syncing errgroup.Group
 		syncing.Go(w.evidence.close)
 		syncing.Go(func() error { return errors.Join(w.file.Sync(), w.file.Close()) })
-		w.run = &Run{Dir: w.dir, Plan: w.fold.plan, Results: w.fold.finish(false)}
+		w.run = &Run{Dir: w.dir, Plan: w.fold.plan, Results: w.fold.finish(false), LastHash: w.prev}
 		w.run.Events = mapped(w.events, func(event *Event) Event { return *event })
 		w.err = errors.Join(w.err, syncing.Wait(), w.folder.release())
 	}

@@ -156,14 +156,18 @@ func evidenceOf(attempt *record.AttemptResult, kind string) []record.Evidence {
 func keyEvidence(attempt *record.AttemptResult) []record.Evidence {
 	var found []record.Evidence
 	for _, event := range attempt.Events {
-		if len(event.Evidence) > 0 {
-			found = event.Evidence
+		// The logs that came with a step are only its share of the page's.
+		own := slices.DeleteFunc(slices.Clone(event.Evidence), func(evidence record.Evidence) bool {
+			return event.Kind == record.StepFinished && (evidence.Kind == record.ConsoleEvidence || evidence.Kind == record.NetworkEvidence)
+		})
+		if len(own) > 0 {
+			found = own
 		}
 		if attempt.Culprit != nil && event == attempt.Culprit.Event && found != nil {
 			break
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(found), func(evidence record.Evidence) bool { return !evidence.Inside() })
+	return slices.DeleteFunc(found, func(evidence record.Evidence) bool { return !evidence.Inside() })
 }
 
 // textLayout writes explanations as plain or coloured text.

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"html"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -134,6 +135,10 @@ func (p *page) header() {
 	}
 	// Rounded down, so that 100% means all.
 	p.put("<div><dt>$</dt><dd>$%</dd></div></dl>", p.t("Pass rate", "通过率"), strconv.Itoa(100*(counts.Passed+counts.Recovered)/max(counts.Total, 1)))
+	if slices.ContainsFunc(results.Cases, func(result record.CaseResult) bool { return result.Review != nil }) {
+		p.put(`<p class="legend">$</p>`, p.t("These counts include verdicts that people gave by hand. Each such case names the person.",
+			"以上统计包含人工给出的结论，相应用例均注明了给出人。"))
+	}
 	if counts.Blocked > 0 {
 		p.put(`<p class="legend">$</p>`, p.t("A blocked case could not be carried through, so it shows neither that the product works nor that it does not.",
 			"“受阻”指用例没能执行到底，既不能说明功能正常，也不能说明功能有问题。"))

@@ -52,6 +52,9 @@ func (p *page) instance(result *record.CaseResult, open bool) {
 	}
 	p.put("><summary>")
 	p.pill(result.Status)
+	if result.Review != nil {
+		p.put(`<span class="tag">$</span>`, p.f("verdict of %s", "%s 的人工结论", clip(result.Review.Person, 40)))
+	}
 	// The anchor is inside, so that following a link unfolds the case.
 	p.put(`<b>$</b><span class="tag">$</span><span class="time">$</span></summary><div id="$"><p class="muted">$</p>`+"\n",
 		p.title(result.Name, result.Row), result.Priority, duration(result.DurationMS), anchor(result), p.origin(result))
@@ -60,6 +63,9 @@ func (p *page) instance(result *record.CaseResult, open bool) {
 	}
 	if remark := p.remark(result); remark != "" {
 		p.put(`<p class="remark">$</p>`, remark)
+	}
+	if review := p.review(result); review != "" {
+		p.put(`<p class="remark">$</p>`, review)
 	}
 	p.attempt(result, &result.AttemptResult)
 	for i := range result.Earlier {
@@ -133,6 +139,9 @@ func (p *page) step(result *record.CaseResult, step *record.StepResult, culprit 
 		p.put(`<span class="tag">$</span> `, phase)
 	}
 	p.put("$", p.describeTaken(step))
+	if step.ReviewedBy != "" {
+		p.put(`<p class="remark">$</p>`, p.judgedBy(step))
+	}
 	if event := step.Event; event == nil {
 		p.put(`</div><span class="time">$</span>`+"\n", p.status(step.Status))
 		return
@@ -150,7 +159,18 @@ func (p *page) step(result *record.CaseResult, step *record.StepResult, culprit 
 }
 
 func (p *page) comparison(check *match.Check, held bool) {
-	observed := p.t("nothing could be observed", "没有观察到任何值")
+	expected, observed := p.compared(check, held)
+	if held {
+		p.put(` <span class="seen">$</span>`, observed)
+		return
+	}
+	p.put(`<div class="versus"><div><h5>$</h5><pre>$</pre></div><div><h5>$</h5><pre>$</pre></div></div>`,
+		p.t("Expected", "预期"), expected, p.t("Observed", "实际"), observed)
+}
+
+// compared words the two sides of a comparison: briefly if it held, and otherwise in full.
+func (w words) compared(check *match.Check, held bool) (expected, observed string) {
+	expected, observed = check.Expected.Describe().In(w.code), w.t("nothing could be observed", "没有观察到任何值")
 	if !check.Missing {
 		observed = match.Show(check.Observed)
 	}
@@ -161,18 +181,15 @@ func (p *page) comparison(check *match.Check, held bool) {
 				observed = match.Show(clipStart(text[:at], 24) + text[at:])
 			}
 		}
-		p.put(` <span class="seen">$</span>`, clip(observed, 100))
-		return
+		return expected, clip(observed, 100)
 	}
 	// A message shortens a long value, perhaps before the place where the two differ.
 	const long = 80
-	expected := check.Expected.Describe().In(p.code)
 	if whole := match.AsText(check.Expected["equals"]); len(whole) > long && len(check.Expected) == 1 {
 		expected = clip(whole, 4000)
 	}
 	if whole := match.AsText(check.Observed); len(strings.TrimSpace(whole)) > long && !check.Missing {
 		observed = whole
 	}
-	p.put(`<div class="versus"><div><h5>$</h5><pre>$</pre></div><div><h5>$</h5><pre>$</pre></div></div>`,
-		p.t("Expected", "预期"), expected, p.t("Observed", "实际"), observed)
+	return expected, observed
 }

@@ -48,6 +48,8 @@ func (p *page) happened(event *record.Event, result *record.CaseResult) string {
 	}
 	var text string
 	switch {
+	case event.Kind == record.Reviewed && result != nil:
+		text = clip(p.review(result), 300)
 	case event.Kind == record.RunStarted:
 		text = p.t("The run started", "运行开始")
 	case event.Kind == record.RunFinished && event.Stopped:

@@ -91,6 +91,8 @@ func (p *page) diagnostics(attempt *record.AttemptResult) {
 		})
 
 	network := entriesOf[record.NetworkEntry](p, attempt, record.NetworkEvidence)
+	// A request may have been recorded when it ended.
+	slices.SortStableFunc(network, func(a, b record.NetworkEntry) int { return a.At.Compare(b.At) })
 	logTable(p, p.t("Network", "网络"), network,
 		func(entry record.NetworkEntry) bool {
 			return !entry.Aborted && (entry.Error != "" || entry.Status >= 400)

@@ -135,6 +135,9 @@ func junitCaseOf(layout textLayout, result *record.CaseResult) junitCase {
 		c.Error.Text = quoted(guard.Inert(layout.remark(result)))
 	}
 	var output []string
+	if review := layout.review(result); review != "" {
+		output = append(output, quoted(guard.Inert(review)))
+	}
 	attachments := evidenceOf(&result.AttemptResult, record.ScreenshotEvidence)
 	for i := range result.Earlier {
 		if attempt := &result.Earlier[i]; attempt.Failure != nil {

@@ -17,6 +17,9 @@ func Verification(found *record.Verification) string {
 	for _, comparison := range found.Unrepeated {
 		fmt.Fprintf(&out, "not repeated (masked or shortened): %s\n", guard.Inert(comparison))
 	}
+	for _, review := range found.Reviews {
+		fmt.Fprintf(&out, "a person's verdict: %s\n", guard.Inert(review))
+	}
 	if len(found.Problems) > 0 {
 		return out.String() + "The record cannot be trusted.\n"
 	}

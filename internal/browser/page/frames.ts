@@ -4,7 +4,7 @@ import { isShaded, obstruction } from './cover';
 import { elementAt, focused } from './dom';
 import { findAll } from './find';
 import { type Input, arm, disarm } from './guard';
-import { look } from './look';
+import { look, onlooking } from './look';
 import { Blocked, type Point, type Target } from './protocol';
 import { describe } from './roles';
 import type { Sight } from './sight';
@@ -31,7 +31,7 @@ export function framesAt({ target }: { target: Target | null }): { frames: strin
   const sight = look();
   const owners = target ? findAll(sight, { target, purpose: 'see', all: true }).best.map(found => found.element) : sight.visible(frameOwners);
   // A person who scrolled to a lazy frame would see what it holds.
-  for (const owner of owners) if (owner instanceof HTMLIFrameElement && owner.loading === 'lazy') owner.loading = 'eager';
+  for (const owner of owners) if (!onlooking && owner instanceof HTMLIFrameElement && owner.loading === 'lazy') owner.loading = 'eager';
   const idsOf = (list: Element[]) => list.flatMap(owner => ids.get(owner) ?? []);
   return { frames: idsOf(owners), shaded: idsOf(owners.filter(owner => isShaded(sight, owner))) };
 }

@@ -7,7 +7,20 @@ let beforeAction: Sight | undefined;
 let action = 0;
 let restUntil = 0;
 
+/** True during a look for the live view, which must change nothing that a step finds. */
+export let onlooking = false;
+
+export function asOnlooker<T>(run: () => T): T {
+  onlooking = true;
+  try {
+    return run();
+  } finally {
+    onlooking = false;
+  }
+}
+
 export function look(): Sight {
+  if (onlooking) return new Sight();
   const start = performance.now();
   latest = new Sight();
   watch(latest.roots);

@@ -4,7 +4,7 @@ import * as choose from './choose';
 import { drawsChinese } from './fonts';
 import { adopt, focusedFrame, framesAt, outOfFrame, through } from './frames';
 import { disarm, isDragging, listen } from './guard';
-import { news, noteActions } from './look';
+import { asOnlooker, news, noteActions } from './look';
 import { Blocked, type Obstacle, type Query } from './protocol';
 import * as read from './read';
 import { withRecheck } from './recheck';
@@ -16,6 +16,12 @@ async function finish(): Promise<{ closed: boolean; value?: string }> {
   disarm();
   await pause(0);
   return { closed: window.closed, ...act.filled() };
+}
+
+/** Waits until what the page holds now has been drawn. */
+async function drawn(): Promise<object> {
+  await Promise.race([new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done))), pause(1000)]);
+  return {};
 }
 
 const operations = {
@@ -46,6 +52,7 @@ const operations = {
   saveStorage,
   drawsChinese,
   finish,
+  drawn,
   dragging: () => ({ dragging: isDragging() }),
 };
 
@@ -56,14 +63,15 @@ interface Call {
   actions: number;
   /** First wait up to this many milliseconds for the page to change. */
   wait?: number;
+  onlooker?: boolean;
 }
 
-async function call({ operation, argument, actions, wait }: Call): Promise<{ result: unknown } | { obstacle: Obstacle }> {
-  noteActions(actions);
+async function call({ operation, argument, actions, wait, onlooker }: Call): Promise<{ result: unknown } | { obstacle: Obstacle }> {
+  if (!onlooker) noteActions(actions);
   if (wait) await news(wait);
   try {
     const run = operations[operation] as (argument: unknown) => unknown;
-    return { result: await run(argument) };
+    return { result: await (onlooker ? asOnlooker(() => run(argument)) : run(argument)) };
   } catch (error) {
     if (error instanceof Blocked) return { obstacle: error.obstacle };
     throw error;
