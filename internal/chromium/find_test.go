@@ -42,7 +42,7 @@ func TestTheHeadlessShellIsPreferredUnlessAWindowIsWanted(t *testing.T) {
 
 func TestTheSandboxIsOffOnlyForRoot(t *testing.T) {
 	for _, root := range []bool{false, true} {
-		if off := slices.Contains(flags("chromium", "profile", false, root), "--no-sandbox"); off != root {
+		if off := slices.Contains(flags("chromium", "profile", Options{}, root), "--no-sandbox"); off != root {
 			t.Errorf("root %v: --no-sandbox is %v", root, off)
 		}
 	}
@@ -54,7 +54,7 @@ func TestAFailedStartQuotesTheBrowserAndLeavesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("TMPDIR", temporary)
-	_, err := Start(t.Context(), broken, false)
+	_, err := Start(t.Context(), broken, Options{})
 	if problem := failure.From(err); len(problem.Details) != 1 || !strings.Contains(problem.Details[0].Text.EN, "libnss3.so is missing") {
 		t.Errorf("got %+v", problem)
 	}

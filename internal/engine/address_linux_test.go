@@ -71,6 +71,26 @@ func TestNothingReachesAForbiddenAddress(t *testing.T) {
 	}
 }
 
+func TestWebRTCSendsNoUDP(t *testing.T) {
+	stun, err := net.ListenPacket("udp", ownAddress+":0")
+	must(t, err)
+	site := serve(t, map[string]string{"/": `<body><script>
+		const peer = new RTCPeerConnection({iceServers: [{urls: "stun:` + stun.LocalAddr().String() + `"}]});
+		peer.onicecandidate = event => document.body.append(event.candidate ? "" : "Gathered");
+		peer.createDataChannel("a"); peer.setLocalDescription()</script>`})
+	reached := make(chan bool)
+	go func() {
+		_, _, err := stun.ReadFrom(make([]byte, 1500))
+		reached <- err == nil
+	}()
+	run := host(t, site, "{name: a, steps: [UI_GOTO: /, ASSERT_TEXT: {contains: Gathered}]}", forbidding(t, "", site)).start()()
+	must(t, stun.Close())
+	if <-reached {
+		t.Error("a packet came")
+	}
+	mustPass(t, run.Results.Cases[0])
+}
+
 func TestTheRuleHoldsInFrontOfTheUsersProxy(t *testing.T) {
 	forbidden, _ := forbiddenServer(t)
 	site := serve(t, nil)

@@ -35,10 +35,10 @@ func (e *DamageError) Error() string {
 }
 
 // Open reads a run's folder and checks its chain. A run that was cut short opens as INTERRUPTED.
-func Open(dir string) (*Run, error) { return Replay(dir, func(Progress) {}) }
+func Open(dir string) (*Run, error) { return Replay(dir) }
 
-// Replay is Open that shows a watcher each event, as the writer did. Instances that never ended are only in the results.
-func Replay(dir string, watcher func(Progress)) (*Run, error) {
+// Replay is Open that shows watchers each event, as the writer did. Instances that never ended are only in the results.
+func Replay(dir string, watchers ...func(Progress)) (*Run, error) {
 	plan, err := os.ReadFile(filepath.Join(dir, PlanFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a run's folder: it has no %s", dir, PlanFile)
@@ -51,10 +51,10 @@ func Replay(dir string, watcher func(Progress)) (*Run, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the run: %w", err)
 	}
-	return read(dir, plan, events, watcher)
+	return read(dir, plan, events, watchers...)
 }
 
-func read(dir string, planData, eventData []byte, watcher func(Progress)) (*Run, error) {
+func read(dir string, planData, eventData []byte, watchers ...func(Progress)) (*Run, error) {
 	plan, err := readPlan(filepath.Join(dir, PlanFile), planData)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,9 @@ func read(dir string, planData, eventData []byte, watcher func(Progress)) (*Run,
 		if err != nil {
 			return nil, damageAt(dir, &run.Events[i], err)
 		}
-		watcher(progress)
+		for _, watcher := range watchers {
+			watcher(progress)
+		}
 	}
 	run.Results = fold.finish(torn)
 	return run, nil
