@@ -119,8 +119,9 @@ func TestCookiesAreSafeFromOtherSitesAndServers(t *testing.T) {
 		root.Header.Set("Origin", origin)
 		wantStatus(t, status, root.Do("POST", "/projects", fields{"name": "shop"}))
 	}
-	root.Header.Set("X-Forwarded-Proto", "https")
-	if cookie := root.Do("POST", "/session", fields{"name": "root", "password": "the password"}).Header.Get("Set-Cookie"); !strings.Contains(cookie, "Secure") {
+	root.Header = http.Header{"X-Forwarded-Proto": {"https"}}
+	answer := root.Do("POST", "/session", fields{"name": "root", "password": "the password"})
+	if cookie := answer.Header.Get("Set-Cookie"); !strings.Contains(cookie, "Secure") {
 		t.Errorf("behind TLS the cookie is %s", cookie)
 	}
 }

@@ -96,6 +96,7 @@ func TestWhatAnswersWithoutAToken(t *testing.T) {
 	s := servertest.Start(t)
 	for path, status := range map[string]int{
 		"/healthz": 200, "/": 200, "/projects/1/runs": 200, "/api/v1/openapi.json": 200, "/api/v1/projects": 401, "/api/v1/unknown": 401, "/api/v2": 401,
+		"/api/v1/projects?name=%00": 400,
 	} {
 		response, err := http.Get(s.URL + path)
 		if err != nil {

@@ -3,7 +3,6 @@ package server
 import (
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -33,6 +32,10 @@ func checkEnvironment(e *store.EnvironmentSettings) (err error) {
 		}
 		return problem
 	}
+	if strings.Contains(e.Proxy, "@") {
+		return refuseField("body.proxy", "every viewer could read a proxy's password here; use a proxy that admits the server without one",
+			"所有查看者都能在这里读到代理的密码；请使用无需密码即可供服务器访问的代理")
+	}
 	for name, value := range e.Vars {
 		if strings.Contains(value, "{{") {
 			return refuseField("body.vars", "%s: an environment's variable is plain text; put templates under a case's vars",
@@ -61,9 +64,6 @@ func plainCredential(e *store.EnvironmentSettings) *Problem {
 		if guard.Sensitive(name) && e.Vars[name] != "" {
 			return refuseField("body.vars", en, zh, name)
 		}
-	}
-	if proxy, err := url.Parse(e.Proxy); err == nil && proxy.User != nil {
-		return refuseField("body.proxy", en, zh, "proxy")
 	}
 	return nil
 }

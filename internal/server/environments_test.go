@@ -57,7 +57,7 @@ func TestOnlyAdministratorsSayWhereSecretsGo(t *testing.T) {
 	}
 	tester.Must("PUT", path, stagingWith(1, fields{"timeout": "9s", "headers": fields{"Authorization": "Bearer {{secret:TOKEN}}"}}), nil)
 	wantStatus(t, 409, s.Admin.Do("PUT", path, stagingWith(1, nil)))
-	s.Admin.Must("PUT", path, stagingWith(2, fields{"protected": true, "proxy": "http://user:{{secret:PROXY}}@proxy.test"}), nil)
+	s.Admin.Must("PUT", path, stagingWith(2, fields{"protected": true, "proxy": "http://proxy.test"}), nil)
 }
 
 func TestBadSettingsAreRefusedByFieldWithoutTheirCredentials(t *testing.T) {

@@ -36,14 +36,20 @@ func heldRun(t *testing.T, s *servertest.Server, project int64) (path string, re
 	t.Cleanup(product.Close)
 	var run store.Run
 	s.Admin.Must("POST", fmt.Sprintf("/projects/%d/runs/upload", project), fields{
-		"target": fields{"api_url": product.URL}, "paths": []string{"held.yaml"},
-		"files": []server.UploadedFile{{Path: "held.yaml", Content: []byte(heldCase)}},
+		"target": fields{"api_url": product.URL}, "paths": []string{"held.case.yaml"},
+		"files": []server.UploadedFile{{Path: "held.case.yaml", Content: []byte(heldCase)}},
 	}, &run)
 	path = fmt.Sprintf("/projects/%d/runs/%d", project, run.ID)
+	events, ended := s.Admin.Open("GET", path+"/events", nil), make(chan []byte, 1)
+	defer events.Body.Close()
+	go func() {
+		told, _ := io.ReadAll(events.Body)
+		ended <- told
+	}()
 	select {
 	case <-arrived:
-	case <-time.After(30 * time.Second):
-		t.Fatalf("the run made no request: %s", s.Admin.Do("GET", path, nil))
+	case told := <-ended:
+		t.Fatalf("the run made no request: %s", told)
 	}
 	return path, func() {
 		close(released)

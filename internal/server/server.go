@@ -110,6 +110,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.writeProblem(w, refuse(http.StatusForbidden, "cross-site", "a page of another site may not change anything here", "其他站点的页面不能修改这里的内容"))
 		return
 	}
+	if strings.Contains(r.URL.RequestURI(), "%00") { // neither database takes it as text
+		s.writeProblem(w, refuse(http.StatusBadRequest, "malformed", "a URL cannot hold a NUL character", "URL 不能包含 NUL 字符"))
+		return
+	}
 	if r.Method == http.MethodGet {
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
