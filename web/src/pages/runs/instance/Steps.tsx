@@ -1,0 +1,64 @@
+import type { Run, Step } from '../../../api/schema.gen';
+import { capitalized, Duration, StatusTag, useText, type Words } from '../../../ui';
+import { stepText } from '../model';
+import { FailureCard } from './FailureCard';
+import { Screenshots, Versus } from './parts';
+
+const phases: Record<Step['phase'], Words> = {
+  login: { en: 'Sign-in', zh: '登录' },
+  setup: { en: 'Setup', zh: '准备' },
+  steps: { en: 'Steps', zh: '步骤' },
+  cleanup: { en: 'Cleanup', zh: '清理' },
+};
+
+interface Props {
+  run: Run;
+  steps: Step[];
+  /** The step whose failure and screenshot stand above the list. */
+  culprit: Step | undefined;
+}
+
+export function Steps({ run, steps, culprit }: Props) {
+  const t = useText();
+  const phased = steps.some(({ phase }) => phase !== 'steps');
+  return (
+    <ol className="steps" aria-label={t('Steps', '步骤')}>
+      {steps.map((step, i) => (
+        <li key={step.position}>
+          {phased && step.phase !== steps[i - 1]?.phase && <div className="phase">{t(phases[step.phase])}</div>}
+          <StepRow run={run} step={step} explained={step === culprit} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Comparison({ step: { comparison } }: { step: Step }) {
+  const t = useText();
+  return comparison && <Versus sides={[[t('Expected', '预期'), t(comparison.expected)], [t('Observed', '实际'), t(comparison.observed)]]} />;
+}
+
+function StepRow({ run, step, explained }: { run: Run; step: Step; explained: boolean }) {
+  const t = useText();
+  const timed = step.status !== 'NOT_RUN' && step.status !== 'RUNNING' && !step.reviewed_by;
+  const number = step.number ?? step.position;
+  return (
+    <div className="step" data-status={step.status}>
+      <span className="number">{step.number}</span>
+      <StatusTag status={step.status} iconOnly />
+      <div className="body" style={{ paddingLeft: Math.min(step.depth, 4) * 14 }}>
+        <div title={`${step.file}:${step.line}`}>{stepText(t, step)}</div>
+        {step.reviewed_by && <div className="muted">{t(`Judged by ${step.reviewed_by}`, `由 ${step.reviewed_by} 判定`)}</div>}
+        {step.notes.map((note, i) => <div key={i} className="muted">{capitalized(t(note))}</div>)}
+        {!explained && (
+          <>
+            <Comparison step={step} />
+            {step.failure && <FailureCard failure={step.failure} status={step.status} />}
+            <Screenshots run={run} evidence={step.evidence} small={!step.failure} label={t(`Screenshot of step ${number}`, `第 ${number} 步的截图`)} />
+          </>
+        )}
+      </div>
+      <small className="muted">{timed && <Duration ms={step.duration_ms} />}</small>
+    </div>
+  );
+}
