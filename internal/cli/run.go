@@ -30,6 +30,8 @@ type runOptions struct {
 	out         string
 	verbose     bool
 	flowFolders []string
+
+	server, project string
 }
 
 func (o *runOptions) addFlags(command *cobra.Command) {
@@ -51,6 +53,11 @@ func runCommand() *cobra.Command {
 			"Exit codes: 0 all passed; 1 a case failed; 2 nothing ran; 3 none failed, but some were blocked or skipped; 130 stopped.",
 		Example: "  sentinel run requirements.md --web-url http://localhost:3000\n  sentinel run cases --env staging --tag smoke",
 		RunE: func(command *cobra.Command, paths []string) error {
+			if command.Flags().Changed("server") { // an empty one is an error, and no local run
+				return runOnServer(command, paths, options)
+			} else if options.project != "" {
+				return errors.New("--project names a project on a server, so it needs --server")
+			}
 			resolved, err := resolveSettings(command)
 			if err != nil {
 				return err
@@ -63,19 +70,31 @@ func runCommand() *cobra.Command {
 	}
 	settings.AddFlags(command.Flags())
 	options.addFlags(command)
+	command.Flags().StringVar(&options.server, "server", "", "run on the Sentinel server at this address, with the token in SENTINEL_TOKEN")
+	command.Flags().StringVar(&options.project, "project", "", "the project on that server; made if it is not there and the token may")
 	return command
 }
 
 func run(resolved *settings.Resolved, options runOptions) error {
-	if len(resolved.Paths) == 0 {
-		return errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
-	}
-	resolved.Load.FlowFolders = options.flowFolders
-	cases, err := runner.Load(resolved, options.Selection)
+	cases, err := loadCases(resolved, options)
 	if err != nil {
 		return err
 	}
 	return execute(cases, resolved, options)
+}
+
+func loadCases(resolved *settings.Resolved, options runOptions) ([]*testcase.Case, error) {
+	if len(resolved.Paths) == 0 {
+		return nil, errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
+	}
+	resolved.Load.FlowFolders = options.flowFolders
+	return runner.Load(resolved, options.Selection)
+}
+
+func atKeyboard() bool { return term.IsTerminal(int(os.Stdin.Fd())) && os.Getenv("CI") == "" }
+
+func stoppingNote() lang.Text {
+	return lang.Text{EN: "Stopping: cleanup is running. Press Ctrl-C again to end that too.", ZH: "正在停止：清理步骤仍在执行。再按一次 Ctrl-C 可跳过清理。"}
 }
 
 func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOptions) error {
@@ -87,14 +106,12 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 	plan := record.Plan{RunID: runner.NewID(), Version: version()}
 	folder := cmp.Or(options.out, filepath.Join(".sentinel", "runs", plan.RunID))
 
-	if term.IsTerminal(int(os.Stdin.Fd())) && os.Getenv("CI") == "" && engine.AsksPerson(cases) {
+	if atKeyboard() && engine.AsksPerson(cases) {
 		host.Person = newKeyboardPerson(resolved.Language)
 	}
 	// Redrawn progress would wipe out a question.
 	terminal := newTerminal(resolved.Language, folder, options.verbose, host.Person == nil)
-	stop, abort, release := onInterrupt(func() {
-		terminal.Note(lang.Text{EN: "Stopping: cleanup is running. Press Ctrl-C again to end that too.", ZH: "正在停止：清理步骤仍在执行。再按一次 Ctrl-C 可跳过清理。"})
-	})
+	stop, abort, release := onInterrupt(func() { terminal.Note(stoppingNote()) })
 	defer release()
 
 	begun, err := runner.Begin(folder, plan, cases, resolved, host)

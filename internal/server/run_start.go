@@ -1,0 +1,180 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sentinel/internal/dispatch"
+	"sentinel/internal/library"
+	"sentinel/internal/store"
+)
+
+// UploadBytes is the most that the files of one run may have together.
+const UploadBytes = 128 << 20
+
+// RunSettings say where a run goes, and how.
+type RunSettings struct {
+	Title         string              `json:"title,omitempty" maxLength:"200"`
+	EnvironmentID int64               `json:"environment_id,omitempty"`
+	Target        dispatch.RunTarget  `json:"target,omitzero" required:"false" doc:"In place of an environment."`
+	Options       dispatch.RunOptions `json:"options,omitzero" required:"false"`
+}
+
+// RunStart asks for a run of stored cases.
+type RunStart struct {
+	RunSettings
+	library.Selection
+}
+
+// RunAgain asks for the cases of an earlier run, at their current versions and with the settings as they are now.
+type RunAgain struct {
+	RunSettings
+	OnlyNotPassed bool `json:"only_not_passed,omitempty"`
+}
+
+// RunUpload asks for a run of files that the project does not keep.
+type RunUpload struct {
+	RunSettings
+	Files       []UploadedFile `json:"files" minItems:"1" maxItems:"50000"`
+	Paths       []string       `json:"paths" minItems:"1" doc:"The files to run, in order."`
+	OpenAPI     string         `json:"openapi,omitempty" doc:"The file that is the project's OpenAPI document."`
+	CAFiles     []string       `json:"ca,omitempty" doc:"The files that are private certificate authorities."`
+	FlowFolders []string       `json:"flow_folders,omitempty"`
+}
+
+// UploadedFile is a file at a relative path with slashes.
+type UploadedFile struct {
+	Path    string `json:"path" maxLength:"1000"`
+	Content []byte `json:"content"`
+}
+
+type startInput[T any] struct {
+	ProjectPath
+	Key  string `header:"Idempotency-Key" maxLength:"100" doc:"A repeated request with the same key returns the first one's run."`
+	Body T
+}
+
+type againInput struct {
+	InRun
+	Key  string `header:"Idempotency-Key" maxLength:"100"`
+	Body RunAgain
+}
+
+func (s *Server) routeStarts() {
+	route(s, endpoint{pattern: "POST /projects/{project}/runs", id: "startRun", summary: "Run stored cases", need: tester, status: http.StatusCreated},
+		func(ctx context.Context, in *startInput[RunStart]) (store.Run, error) {
+			return s.startSelection(ctx, in.Body.request(ctx, in.Project, in.Key), in.Body.Selection)
+		})
+	route(s, endpoint{pattern: "POST " + runPath + "/again", id: "runAgain", summary: "Run a run's cases again", need: tester, status: http.StatusCreated},
+		s.startAgain)
+	route(s, endpoint{
+		pattern: "POST /projects/{project}/runs/upload", id: "uploadRun", summary: "Run files that are sent along", need: tester,
+		status: http.StatusCreated, bodyBytes: UploadBytes * 3 / 2, // base64 adds a third
+	}, s.startUpload)
+}
+
+func (r RunSettings) request(ctx context.Context, projectID int64, key string) dispatch.Request {
+	return dispatch.Request{
+		By: actor(ctx, projectID), IdempotencyKey: key, Title: r.Title, EnvironmentID: r.EnvironmentID, Target: r.Target, Options: r.Options,
+	}
+}
+
+func (s *Server) startSelection(ctx context.Context, request dispatch.Request, selection library.Selection) (run store.Run, err error) {
+	if request.Bundle, err = s.library.Bundle(ctx, request.By.ProjectID, selection); err != nil {
+		return run, err
+	}
+	return s.dispatcher.Start(ctx, request)
+}
+
+func (s *Server) startAgain(ctx context.Context, in *againInput) (store.Run, error) {
+	earlier, err := s.runOf(ctx, &in.InRun)
+	if err != nil {
+		return store.Run{}, err
+	}
+	selection, err := s.selectionOf(ctx, earlier, in.Body.OnlyNotPassed)
+	if err != nil {
+		return store.Run{}, err
+	}
+	request := in.Body.request(ctx, in.Project, in.Key)
+	request.Title, request.Options.Row = cmp.Or(request.Title, earlier.Title), cmp.Or(request.Options.Row, earlier.Row)
+	if request.EnvironmentID == 0 && request.Target.WebURL == "" && request.Target.APIURL == "" {
+		if request.EnvironmentID = earlier.EnvironmentID; earlier.Environment == "" {
+			request.Target.WebURL, request.Target.APIURL = earlier.WebURL, earlier.APIURL
+		}
+	}
+	return s.startSelection(ctx, request, selection)
+}
+
+// selectionOf picks the stored cases of a run. Where that ran a draft, the new one runs the latest versions.
+func (s *Server) selectionOf(ctx context.Context, run store.Run, onlyNotPassed bool) (selection library.Selection, err error) {
+	input, err := s.store.RunInput(ctx, run)
+	if err != nil {
+		return selection, err
+	}
+	if len(input.Bundle.Cases) == 0 {
+		return selection, refuse(http.StatusUnprocessableEntity, "uploaded-run",
+			"this run's files and secrets were sent for it alone; run the same command again", "本次运行的文件和密钥仅供该次使用，请重新执行原来的命令")
+	}
+	instances, err := s.store.InstancesAfter(ctx, run, 0)
+	if err != nil {
+		return selection, err
+	}
+	wanted := map[int64]bool{}
+	for _, instance := range instances {
+		wanted[instance.CaseID] = wanted[instance.CaseID] || !onlyNotPassed || !instance.Status.IsPass()
+	}
+	for _, c := range input.Bundle.Cases {
+		if wanted[c.ID] || len(instances) == 0 {
+			selection.Cases, selection.Drafts = append(selection.Cases, c.ID), selection.Drafts || !c.Approved
+		}
+	}
+	if len(selection.Cases) == 0 {
+		return selection, refuse(http.StatusUnprocessableEntity, "all-passed", "every case of this run passed", "本次运行的用例已全部通过")
+	}
+	return selection, nil
+}
+
+func (s *Server) startUpload(ctx context.Context, in *startInput[RunUpload]) (store.Run, error) {
+	upload := in.Body
+	if err := upload.check(); err != nil {
+		return store.Run{}, err
+	}
+	request := upload.request(ctx, in.Project, in.Key)
+	request.OpenAPI, request.FlowFolders, request.CAFiles, request.Bundle.Paths = upload.OpenAPI, upload.FlowFolders, upload.CAFiles, upload.Paths
+	err := s.store.Write(ctx, func(tx *store.Tx) error {
+		for _, file := range upload.Files {
+			hash, err := tx.PutBlob(ctx, file.Content)
+			if err != nil {
+				return err
+			}
+			request.Bundle.Files = append(request.Bundle.Files, store.BundleFile{Path: file.Path, Hash: hash})
+		}
+		return nil
+	})
+	if err != nil {
+		return store.Run{}, err
+	}
+	return s.dispatcher.Start(ctx, request)
+}
+
+// check makes sure that every path stays in the run's own folder, and means one file.
+func (u RunUpload) check() error {
+	names, sent := slices.Concat(u.Paths, u.CAFiles, u.FlowFolders, []string{cmp.Or(u.OpenAPI, ".")}), map[string]bool{}
+	for _, file := range u.Files {
+		if sent[file.Path] {
+			return refuse(http.StatusUnprocessableEntity, "bad-path", "the file %q was sent twice", "文件 %q 重复上传", file.Path)
+		}
+		names, sent[file.Path] = append(names, file.Path), true
+	}
+	for _, name := range names {
+		if _, err := filepath.Localize(name); err != nil || strings.Contains(name, `\`) {
+			return refuse(http.StatusUnprocessableEntity, "bad-path",
+				"%q is not a relative path with slashes that stays in its folder", "%q 不是位于目录之内、以斜杠分隔的相对路径", name)
+		}
+	}
+	return nil
+}
