@@ -137,7 +137,7 @@ func (in followed) rows(number int) rows {
 	return r
 }
 
-// follow writes batches until done is closed. A batch that fails is tried again with the next. If the run's row is gone it calls lost.
+// follow writes batches until done is closed. A batch that fails is tried again with the next. If none can succeed it calls lost.
 func (f *follower) follow(done <-chan struct{}, lost func()) {
 	for {
 		select {
@@ -146,8 +146,9 @@ func (f *follower) follow(done <-chan struct{}, lost func()) {
 		case <-f.wake:
 		}
 		pause := batchPause
-		if err := f.flush(); errors.Is(err, store.ErrNotFound) {
+		if err := f.flush(); errors.Is(err, store.ErrNotFound) || errors.Is(err, errPanic) {
 			lost()
+			return
 		} else if err != nil {
 			f.d.options.Log.Error("cannot store a run's progress", "run", f.run.ID, "error", err)
 			pause = retryPause
@@ -166,12 +167,21 @@ func (f *follower) flush() error {
 	f.mu.Lock()
 	numbers := slices.Sorted(maps.Keys(f.dirty))
 	f.mu.Unlock()
-	for ; len(numbers) > batchInstances; numbers = numbers[batchInstances:] {
-		if err := f.write(numbers[:batchInstances]); err != nil {
+	for {
+		part := numbers[:min(len(numbers), batchInstances)]
+		if err := safely(func() error { return f.write(part) }); err != nil {
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			for _, number := range part {
+				f.dirty[number] = true
+				delete(f.written, number)
+			}
 			return err
 		}
+		if numbers = numbers[len(part):]; len(numbers) == 0 {
+			return nil
+		}
 	}
-	return f.write(numbers)
 }
 
 func (f *follower) write(numbers []int) error {
@@ -201,7 +211,7 @@ func (f *follower) write(numbers []int) error {
 			delete(f.written, number)
 		}
 	}
-	err := f.d.update(f.run, func(tx *store.Tx, run *store.Run) error {
+	return f.d.update(f.run, func(tx *store.Tx, run *store.Run) error {
 		if run.Counts, run.BrowserOpen = counts, browserOpen; waiting {
 			run.Status = store.WaitingHuman
 		} else if begun || run.Status == store.WaitingHuman {
@@ -209,15 +219,6 @@ func (f *follower) write(numbers []int) error {
 		}
 		return tx.PutRunRows(f.d.life, run, batch)
 	})
-	if err != nil {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		for _, number := range numbers {
-			f.dirty[number] = true
-			delete(f.written, number)
-		}
-	}
-	return err
 }
 
 // update changes a run's rows in one transaction, and tells those who listen.

@@ -134,13 +134,9 @@ func (a *activeRun) host(frozen *snapshot, resolved *settings.Resolved) (engine.
 		host.Learner = &datastore.Learner{}
 		a.teach = func(tx *store.Tx) error {
 			now := time.Now()
-			err := tx.UpdateTestData(a.d.life, environment, func(entries []datastore.Entry) []datastore.Entry {
+			return tx.UpdateTestData(a.d.life, environment, func(entries []datastore.Entry) []datastore.Entry {
 				return host.Learner.Apply(entries, place, now, now.Add(resolved.LearnedFor), host.Masker)
 			})
-			if errors.Is(err, store.ErrNotFound) {
-				return nil // the environment is gone
-			}
-			return err
 		}
 	}
 	for name, value := range frozen.Options.Data {

@@ -71,6 +71,11 @@ func (d *Dispatcher) work(taken job) error {
 	if cause == nil && (finished == nil || finished.Results.Status == record.Cancelled) && a.stops.Load() == 0 {
 		cause = failure.New(failure.System, "shutdown", "the server was shut down", "服务器已关闭")
 	}
+	if a.teach != nil && finished != nil {
+		if err := d.store.Write(d.life, a.teach); err != nil && !errors.Is(err, store.ErrNotFound) { // the environment may be gone
+			d.options.Log.Error("the IDs that a run found were not kept", "run", a.run.ID, "error", err)
+		}
+	}
 	err := d.persist(func() error { return a.conclude(finished, cause, leftover) })
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
@@ -112,29 +117,37 @@ func (d *Dispatcher) persist(write func() error) error {
 	}
 }
 
-// carryOut returns the record, if the run got as far as having one, and what blocked or cut the run as a whole.
-func (a *activeRun) carryOut() (finished *record.Run, cause *failure.Failure) {
-	ready := sync.OnceFunc(func() { close(a.prepared) })
-	defer ready()
+var errPanic = errors.New("panic")
+
+// safely turns a panic into an error, so that it ends one run and not the server.
+func safely(do func() error) (err error) {
 	defer func() {
 		if reason := recover(); reason != nil {
-			cause = a.d.causeOf(a.run, fmt.Errorf("panic: %v\n%s", reason, debug.Stack()))
-			if a.begun != nil {
-				_ = a.begun.Engine.Close() // what it leaves is found by release
-				finished, _ = a.begun.Record.Close()
-			}
+			err = fmt.Errorf("%w: %v\n%s", errPanic, reason, debug.Stack())
 		}
 	}()
-	err := a.prepare()
-	if ready(); errors.Is(err, context.Canceled) {
+	return do()
+}
+
+// carryOut returns the record, if the run got as far as having one, and what blocked or cut the run as a whole.
+func (a *activeRun) carryOut() (finished *record.Run, cause *failure.Failure) {
+	err := safely(a.prepare)
+	if close(a.prepared); err != nil && a.stop.Err() != nil {
 		return nil, nil
 	} else if err != nil {
 		return nil, a.d.causeOf(a.run, err)
 	}
 	a.begun.Record.Watch(a.rows.take)
-	finished, released, err := a.begun.Execute(a.stop, a.abort)
-	if leftover := <-released; leftover != nil {
-		a.d.options.Log.Warn("a run's browser did not close cleanly", "run", a.run.ID, "error", leftover)
+	// Whether the browser has gone is for release to find out.
+	err = safely(func() (err error) {
+		var released <-chan error
+		finished, released, err = a.begun.Execute(a.stop, a.abort)
+		<-released
+		return err
+	})
+	if errors.Is(err, errPanic) {
+		_ = a.begun.Engine.Close()
+		finished, _ = a.begun.Record.Close()
 	}
 	return finished, a.d.causeOf(a.run, err)
 }
@@ -143,23 +156,27 @@ func (a *activeRun) carryOut() (finished *record.Run, cause *failure.Failure) {
 func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, leftover error) error {
 	if finished != nil {
 		a.rows.end(finished)
-		if err := a.rows.flush(); err != nil {
+		if err := a.rows.flush(); errors.Is(err, errPanic) {
+			finished, cause = nil, a.d.causeOf(a.run, err)
+		} else if err != nil {
 			return err
 		}
 	}
 	return a.d.update(a.run, func(tx *store.Tx, run *store.Run) error {
 		run.FinishedAt, run.Failure = time.Now(), cause
-		if finished == nil {
-			if run.Status = record.Blocked; a.stop.Err() != nil {
-				run.Status = record.Cancelled
-			}
+		var err error
+		switch {
+		case finished != nil:
+		case a.begun != nil:
+			run.Status, err = record.Interrupted, tx.InterruptInstances(a.d.life, run)
+		case a.stop.Err() != nil:
+			run.Status = record.Cancelled
+		default:
+			run.Status = record.Blocked
 		}
-		err := errors.Join(a.d.summarise(tx, run, finished), a.d.queue.tidy(a.d.life, tx))
+		err = errors.Join(err, a.d.summarise(tx, run, finished), a.d.queue.tidy(a.d.life, tx))
 		if leftover != nil {
 			err = errors.Join(err, tx.PutQuarantine(a.d.life, *run, a.d.withoutFolder(leftover.Error())))
-		}
-		if a.teach != nil {
-			err = errors.Join(err, a.teach(tx))
 		}
 		return err
 	})

@@ -44,10 +44,10 @@ type Resolved struct {
 
 // Resolve gathers the settings for a command that runs in a folder. Its error is testcase.Problems.
 func Resolve(folder string, getenv func(string) string, flags *pflag.FlagSet) (*Resolved, error) {
-	return resolve(newLayers(), folder, getenv, flags, nil)
+	return gather(newLayers(), folder, getenv, flags, nil)
 }
 
-func resolve(l *layers, folder string, getenv func(string) string, flags *pflag.FlagSet, served *tree.Node) (*Resolved, error) {
+func gather(l *layers, folder string, getenv func(string) string, flags *pflag.FlagSet, served *tree.Node) (*Resolved, error) {
 	named, _ := flags.GetString("env") // a command without that flag names none
 	r := &Resolved{environment: cmp.Or(named, getenv("SENTINEL_ENV"))}
 	if path := findFile(folder); path != "" {

@@ -28,7 +28,7 @@ func FromMap(maps ...*tree.Node) (*Resolved, error) {
 func ForServer(folder string, getenv func(string) string, flags *pflag.FlagSet, environment *tree.Node) (*Resolved, error) {
 	l := newLayers()
 	l.forServer = true
-	return resolve(l, folder, getenv, flags, environment)
+	return gather(l, folder, getenv, flags, environment)
 }
 
 // InEnvironment names the environment that the settings came from, for the record and the test data.
