@@ -68,7 +68,8 @@ func (s *Server) routeEnvironments() {
 		func(ctx context.Context, in *InEnvironment) error {
 			return s.changeEnvironment(ctx, *in, "environment.delete", "", func(tx *store.Tx) error { return tx.RemoveEnvironment(ctx, in.Project, in.ID) })
 		})
-	route(s, endpoint{pattern: "GET" + environmentPath + "/secrets", id: "listSecrets", summary: "List the names of secrets", need: viewer}, s.listSecrets)
+	route(s, endpoint{pattern: "GET" + environmentPath + "/secrets", id: "listSecrets", summary: "List the names of secrets", need: viewer},
+		s.listSecrets)
 	routeAction(s, endpoint{pattern: "PUT" + secret, id: "putSecret", summary: "Set a secret", need: administrator},
 		func(ctx context.Context, in *secretEdit) error {
 			return s.changeEnvironment(ctx, in.InEnvironment, "secret.set", in.Name, func(tx *store.Tx) error {
@@ -77,7 +78,9 @@ func (s *Server) routeEnvironments() {
 		})
 	routeAction(s, endpoint{pattern: "DELETE" + secret, id: "deleteSecret", summary: "Delete a secret", need: administrator},
 		func(ctx context.Context, in *SecretPath) error {
-			return s.changeEnvironment(ctx, in.InEnvironment, "secret.delete", in.Name, func(tx *store.Tx) error { return tx.RemoveSecret(ctx, in.ID, in.Name) })
+			return s.changeEnvironment(ctx, in.InEnvironment, "secret.delete", in.Name, func(tx *store.Tx) error {
+				return tx.RemoveSecret(ctx, in.ID, in.Name)
+			})
 		})
 }
 
@@ -132,7 +135,8 @@ func (s *Server) updateEnvironment(ctx context.Context, in *environmentEdit) (st
 }
 
 func sameReach(a, b store.Environment) bool {
-	return a.WebURL == b.WebURL && a.APIURL == b.APIURL && slices.Equal(a.AllowOrigins, b.AllowOrigins) && a.Proxy == b.Proxy && a.Protected == b.Protected
+	return a.WebURL == b.WebURL && a.APIURL == b.APIURL && slices.Equal(a.AllowOrigins, b.AllowOrigins) &&
+		a.Proxy == b.Proxy && a.Protected == b.Protected
 }
 
 func (s *Server) listSecrets(ctx context.Context, in *environmentList) (store.Page[store.Secret], error) {

@@ -98,7 +98,9 @@ func TestASecretIsNeverReadBack(t *testing.T) {
 
 func TestTestDataIsSetKeptAndForgotten(t *testing.T) {
 	s, _, path := withEnvironment(t)
-	learned := datastore.Entry{Name: "order_id", Value: []byte("9007199254740993"), LearnedFrom: "http://shop.test", ExpiresAt: time.Now().Add(time.Hour)}
+	learned := datastore.Entry{
+		Name: "order_id", Value: []byte("9007199254740993"), LearnedFrom: "http://shop.test", ExpiresAt: time.Now().Add(time.Hour),
+	}
 	if err := s.Platform.Store.Write(t.Context(), func(tx *store.Tx) error {
 		return tx.UpdateTestData(t.Context(), 1, func([]datastore.Entry) []datastore.Entry { return []datastore.Entry{learned} })
 	}); err != nil {

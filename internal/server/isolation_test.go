@@ -86,7 +86,6 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 	s.Admin.Must("PUT", in+"/members", server.Membership{Name: "admin", Role: store.Viewer}, nil)
 	s.Admin.Must("PUT", in+"/environments/1/secrets/1", fields{"value": "a secret"}, nil)
 	s.Admin.Must("PUT", in+"/environments/1/data/1", fields{"value": "a value"}, nil)
-	//SEED
 	_, release := heldRun(t, s, full)
 	release()
 

@@ -53,7 +53,8 @@ func (s *Server) routeProjects() {
 		func(ctx context.Context, in *projectFilter) (store.Page[store.Project], error) {
 			return s.store.ProjectsFor(ctx, callerOf(ctx).user, callerOf(ctx).token, strings.TrimSpace(in.Name), in.Paging)
 		})
-	route(s, endpoint{pattern: "POST /projects", id: "addProject", summary: "Make a project", need: serverAdmin, status: http.StatusCreated}, s.addProject)
+	route(s, endpoint{pattern: "POST /projects", id: "addProject", summary: "Make a project", need: serverAdmin, status: http.StatusCreated},
+		s.addProject)
 	route(s, endpoint{pattern: "GET" + project, id: "getProject", summary: "Read a project, with your role in it", need: viewer}, s.getProject)
 	route(s, endpoint{pattern: "PUT" + project, id: "updateProject", summary: "Rename or describe a project", need: administrator}, s.updateProject)
 	routeAction(s, endpoint{pattern: "DELETE" + project, id: "deleteProject", summary: "Delete a project with all that it holds", need: administrator},
@@ -98,7 +99,9 @@ func (s *Server) updateProject(ctx context.Context, in *projectWith[ProjectField
 	if project.Name, err = plainName(in.Body.Name); err != nil {
 		return project, err
 	}
-	return project, s.change(ctx, project.ID, "project.update", func(tx *store.Tx) (string, error) { return project.Name, tx.UpdateProject(ctx, project) })
+	return project, s.change(ctx, project.ID, "project.update", func(tx *store.Tx) (string, error) {
+		return project.Name, tx.UpdateProject(ctx, project)
+	})
 }
 
 func (s *Server) deleteProject(ctx context.Context, in *ProjectPath) error {

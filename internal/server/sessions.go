@@ -79,8 +79,9 @@ func (s *Server) routeSessions() {
 		})
 	routeWhole(s, endpoint{pattern: "POST /session", id: "signIn", summary: "Sign in", need: anyone}, s.signIn)
 	routeWhole(s, endpoint{pattern: "DELETE /session", id: "signOut", summary: "Sign out", need: signedIn}, s.signOut)
-	routeWhole(s, endpoint{pattern: "PUT /me/password", id: "changePassword", summary: "Change your password and end your other sessions", need: signedIn},
-		s.changePassword)
+	routeWhole(s, endpoint{
+		pattern: "PUT /me/password", id: "changePassword", summary: "Change your password, which ends other sessions", need: signedIn,
+	}, s.changePassword)
 }
 
 // SetupPath makes the one-time link to the set-up page. It lasts until it is used or the server stops.
@@ -222,7 +223,8 @@ func beginSession(ctx context.Context, tx *store.Tx, user store.User, action str
 	if err := tx.AddToken(ctx, &store.Token{UserID: user.ID, Kind: store.SessionToken, ExpiresAt: time.Now().Add(sessionLasts)}, secret); err != nil {
 		return nil, err
 	}
-	return &withSession{sessionCookie(callerOf(ctx).request, secret, sessionLasts), user}, tx.Audit(ctx, store.Actor{Name: user.Name}, action, user.Name)
+	session := &withSession{sessionCookie(callerOf(ctx).request, secret, sessionLasts), user}
+	return session, tx.Audit(ctx, store.Actor{Name: user.Name}, action, user.Name)
 }
 
 func sessionCookie(r *http.Request, secret string, lasts time.Duration) http.Cookie {

@@ -54,7 +54,9 @@ func (s *Server) listTestData(ctx context.Context, in *environmentList) (store.P
 	entries, err := s.store.TestData(ctx, in.ID)
 	page := store.Page[TestValue]{Items: []TestValue{}, Total: len(entries)}
 	for _, e := range entries[min(in.Offset, len(entries)):min(in.Offset+in.Limit, len(entries))] {
-		page.Items = append(page.Items, TestValue{Name: e.Name, Value: e.Text(), LearnedFrom: e.LearnedFrom, UpdatedAt: e.UpdatedAt, ExpiresAt: e.ExpiresAt})
+		page.Items = append(page.Items, TestValue{
+			Name: e.Name, Value: e.Text(), LearnedFrom: e.LearnedFrom, UpdatedAt: e.UpdatedAt, ExpiresAt: e.ExpiresAt,
+		})
 	}
 	return page, err
 }
