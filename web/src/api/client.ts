@@ -1,7 +1,7 @@
 import { MutationCache, QueryClient } from '@tanstack/react-query';
 import createFetchClient from 'openapi-fetch';
 import createClient from 'openapi-react-query';
-import { isProblem, problemOf, problemOfStatus, unreachable } from './problem';
+import { isProblem, problemOf, problemOfStatus, signedOut, unreachable } from './problem';
 import type { paths, Problem } from './schema.gen';
 import { signal } from './signal';
 
@@ -33,7 +33,10 @@ http.use({
     const body: unknown = response.ok ? null : await response.clone().json().catch(() => null);
     const foreign = response.ok || isProblem(body) ? null : problemOfStatus(response.status);
     serverDown.set(foreign === unreachable);
-    if (response.status === 401 && !isSignIn(request)) sessionLost.set(true);
+    if (response.status === 401 && !isSignIn(request)) {
+      sessionLost.set(true);
+      return answerWith(signedOut);
+    }
     return foreign ? answerWith(foreign) : undefined;
   },
   onError({ request }) {

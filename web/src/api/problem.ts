@@ -12,6 +12,13 @@ export const unreachable: Problem = {
   hint: { en: 'Check your network, and that Sentinel is running.', zh: '请检查网络，并确认 Sentinel 正在运行。' },
 };
 
+/** The server's own words speak of tokens, and would still stand there after the user has signed in again. */
+export const signedOut: Problem = {
+  status: 401,
+  code: 'signed-out',
+  message: { en: 'that was not done, since your session had ended; try it again', zh: '登录已过期，该操作未执行，请重试' },
+};
+
 /** Whatever was thrown, in the shape of the server's errors. */
 export function problemOf(error: unknown): Problem {
   if (isProblem(error)) return error;

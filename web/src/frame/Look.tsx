@@ -31,10 +31,11 @@ function themeOf(dark: boolean): ThemeConfig {
       colorSuccessBg: tint(c.good, 9), colorSuccessBorder: tint(c.good, 28), colorErrorBg: tint(c.bad, 8), colorErrorBorder: tint(c.bad, 28),
       colorWarningBg: tint(c.warn, 9), colorWarningBorder: tint(c.warn, 28),
       colorBgLayout: c.page, colorBgContainer: c.surface, colorBgElevated: c.raised, colorBorder: c.edge, colorBorderSecondary: c.line,
-      colorText: c.text, colorTextSecondary: c.muted, colorTextDescription: c.muted,
+      colorTextPlaceholder: tint(c.muted, 70), colorText: c.text, colorTextSecondary: c.muted, colorTextDescription: c.muted,
       fontFamily: 'var(--sans)', fontFamilyCode: 'var(--mono)', borderRadius: 6, borderRadiusLG: 10, motionDurationSlow: '0.2s',
     },
     components: {
+      Alert: { withDescriptionPadding: '12px 16px', withDescriptionIconSize: 20, fontSizeLG: 14 },
       Button: { primaryShadow: 'none', defaultShadow: 'none', dangerShadow: 'none', fontWeight: 500 },
       Card: { headerFontSize: 15, headerHeight: 50, bodyPadding: 20, headerPadding: 20 },
       Table: { headerBg: c.subtle, headerColor: c.muted, headerSplitColor: 'transparent', rowHoverBg: c.subtle, cellPaddingInlineMD: 14 },

@@ -19,11 +19,11 @@ export function useFilters() {
   return { get: (name: string) => params.get(name) ?? undefined, set };
 }
 
-/** The page that the URL names. Spread `query` into the request's query. */
-export function usePaging(size = 25) {
+/** The page that the URL names. Spread `query` into the request's query. A second list on a page needs a name of its own. */
+export function usePaging(size = 25, name = 'page') {
   const filters = useFilters();
-  const page = Math.min(Math.max(parseInt(filters.get('page') ?? '') || 1, 1), 1_000_000);
-  return { page, size, query: { offset: (page - 1) * size, limit: size }, go: (to: number) => filters.set({ page: to > 1 ? to : null }) };
+  const page = Math.min(Math.max(parseInt(filters.get(name) ?? '') || 1, 1), 1_000_000);
+  return { page, size, query: { offset: (page - 1) * size, limit: size }, go: (to: number) => filters.set({ [name]: to > 1 ? to : null }) };
 }
 
 interface Props<T> extends Omit<TableProps<T>, 'dataSource' | 'pagination'> {

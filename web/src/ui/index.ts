@@ -3,6 +3,7 @@ export { useConfirm, useUnsavedGuard } from './confirm';
 export { PagedTable, useFilters, usePaging } from './PagedTable';
 export { PageHeader, useTitle } from './PageHeader';
 export { RoleButton, roles, roleText, useDenied, useProject, type Role } from './project';
+export { Section } from './Section';
 export { EmptyState, ErrorAlert, Loading } from './states';
 export { statusColor, StatusTag, statusText } from './StatusTag';
 export { capitalized, plural, useLanguage, useText, type Translate, type Words } from './text';

@@ -25,7 +25,7 @@ export function ErrorAlert({ error, retry, style }: { error: unknown; retry?: ()
   const t = useText();
   if (!error) return null;
   const problem = problemOf(error);
-  const faults = problem.code === 'malformed' ? [] : (problem.faults ?? []);
+  const faults = (problem.faults ?? []).filter((fault) => fault.line || !problem.message.en.includes(fault.message));
   const details = (t(problem.hint) || faults.length > 0) && (
     <div style={{ maxHeight: 240, overflow: 'auto' }}>
       {capitalized(t(problem.hint))}

@@ -1,0 +1,1 @@
+export function ImportProject(_: {onClose: () => void}) { return null; }
