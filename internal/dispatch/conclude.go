@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"sentinel/internal/failure"
 	"sentinel/internal/lang"
@@ -16,13 +17,16 @@ import (
 	"sentinel/internal/testcase"
 )
 
+const diskFull = "disk-full"
+
 // summarise takes an ended run's status, counts and times from its record, if it has one, and its cases' last results from its rows.
 func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *record.Run) error {
 	if run.BrowserOpen = false; recorded == nil {
 		return nil
 	}
 	results := recorded.Results
-	run.Status, run.Counts, run.ReviewMS, run.DurationMS, run.LastHash = results.Status, results.Summary, results.ReviewMS, results.DurationMS, recorded.LastHash
+	run.Status, run.Counts, run.LastHash = results.Status, results.Summary, recorded.LastHash
+	run.ReviewMS, run.DurationMS = results.ReviewMS, max(results.DurationMS-waitingTime(results).Milliseconds(), 0)
 	if run.Failure == nil {
 		run.Failure = failedPrecheck(results)
 	} else if run.Status.IsPass() {
@@ -33,6 +37,31 @@ func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *record.Ru
 		return err
 	}
 	return tx.PutLastResults(d.life, lastResults(*run, instances))
+}
+
+// waitingTime is how long a run was WAITING_HUMAN. Waits that overlap count once.
+func waitingTime(results *record.Results) (total time.Duration) {
+	var answers []*record.Event
+	for _, result := range results.Cases {
+		for _, attempt := range append(slices.Clip(result.Earlier), result.AttemptResult) {
+			for _, step := range attempt.Steps {
+				if step.Type == "REQUEST_HUMAN" && step.Event != nil {
+					answers = append(answers, step.Event)
+				}
+			}
+		}
+	}
+	asked := func(answer *record.Event) time.Time {
+		return answer.At.Add(-time.Duration(answer.DurationMS) * time.Millisecond)
+	}
+	slices.SortFunc(answers, func(a, b *record.Event) int { return asked(a).Compare(asked(b)) })
+	var counted time.Time
+	for _, answer := range answers {
+		if answer.At.After(counted) {
+			total, counted = total+min(answer.At.Sub(asked(answer)), answer.At.Sub(counted)), answer.At
+		}
+	}
+	return total
 }
 
 // failedPrecheck is why no instance could take a step, if none could.
@@ -57,7 +86,7 @@ func (d *Dispatcher) causeOf(run store.Run, err error) *failure.Failure {
 	}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, store.ErrFull) {
 		d.options.Log.Error("the disk is full", "run", run.ID, "error", err)
-		return failure.New(failure.System, "disk-full", "the server's disk is full, so the run could not be recorded", "服务器磁盘已满，无法记录该运行").
+		return failure.New(failure.System, diskFull, "the server's disk is full, so the run could not be recorded", "服务器磁盘已满，无法记录该运行").
 			Try("make room on the disk of the server's data folder, then run it again", "请为服务器数据目录所在的磁盘腾出空间，然后重新运行")
 	}
 	if cause, ok := errors.AsType[*failure.Failure](err); ok {
@@ -77,7 +106,7 @@ func notLoaded(err error, mask func(string) string) *failure.Failure {
 	cause := failure.New(failure.Data, "files", "the run's files do not load: %s", "无法加载运行所需的文件：%s", mask(problems[0].Message)).
 		Try("mend them, then run it again", "请修正后重新运行")
 	for _, problem := range problems[:min(len(problems), mostProblems)] {
-		place := fmt.Sprintf("%s:%d", problem.Source.File, max(problem.Source.Line, 1))
+		place := fmt.Sprintf("%s:%d", problem.File, max(problem.Line, 1))
 		cause.With(place, place, lang.Plain(mask(problem.Message)))
 	}
 	return cause

@@ -32,6 +32,7 @@ type follower struct {
 	counts      record.Counts
 	begun       bool // a step has been taken
 	questions   int
+	reviewMS    int64
 	browserOpen bool
 
 	// written holds the step rows of the instances under way, so that only those that change are written again.
@@ -77,6 +78,9 @@ func (f *follower) take(progress record.Progress) {
 		in.attempts[len(in.attempts)-1] = append(in.attempts[len(in.attempts)-1], event)
 		if in.result = progress.Finished; in.result != nil {
 			in.attempts = nil
+		}
+		if progress.Step != nil && progress.Step.Type == "REQUEST_HUMAN" {
+			f.reviewMS += event.DurationMS
 		}
 		f.begun = f.begun || event.Kind == record.StepStarted || event.Kind == record.StepFinished
 		f.dirty[event.Instance] = true
@@ -192,7 +196,7 @@ func (f *follower) write(numbers []int) error {
 		taken[i].attempts = slices.Clone(taken[i].attempts)
 		delete(f.dirty, number)
 	}
-	counts, begun, waiting, browserOpen := f.counts, f.begun, f.questions > 0, f.browserOpen
+	counts, reviewMS, begun, waiting, browserOpen := f.counts, f.reviewMS, f.begun, f.questions > 0, f.browserOpen
 	f.mu.Unlock()
 
 	var batch store.RunRows
@@ -212,7 +216,7 @@ func (f *follower) write(numbers []int) error {
 		}
 	}
 	return f.d.update(f.run, func(tx *store.Tx, run *store.Run) error {
-		if run.Counts, run.BrowserOpen = counts, browserOpen; waiting {
+		if run.Counts, run.ReviewMS, run.BrowserOpen = counts, reviewMS, browserOpen; waiting {
 			run.Status = store.WaitingHuman
 		} else if begun || run.Status == store.WaitingHuman {
 			run.Status = store.Running

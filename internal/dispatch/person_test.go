@@ -77,3 +77,15 @@ func TestALastResultIsNoGreenerThanItsCase(t *testing.T) {
 		}
 	}
 }
+
+func TestWaitsThatOverlapCountOnce(t *testing.T) {
+	results := &record.Results{}
+	for _, wait := range [][2]int64{{20, 30}, {0, 10}, {2, 4}, {5, 12}} {
+		answer := &record.Event{At: time.UnixMilli(wait[1]), DurationMS: wait[1] - wait[0]}
+		attempt := record.AttemptResult{Steps: []record.StepResult{{Type: "REQUEST_HUMAN", Event: answer}}}
+		results.Cases = append(results.Cases, record.CaseResult{AttemptResult: attempt})
+	}
+	if got := waitingTime(results); got != 22*time.Millisecond {
+		t.Errorf("got %s", got)
+	}
+}

@@ -83,7 +83,8 @@ func TestARepeatedStartIsOneRun(t *testing.T) {
 
 func TestStoppingOneRunLeavesTheOther(t *testing.T) {
 	r := newRig(t, Options{Slots: 2})
-	page := `name: %s, timeout: 1m, steps: [` + welcome + `, {API_REQUEST: /hold/%[1]s}, {ASSERT_TEXT: {contains: Welcome}}], cleanup: [{API_REQUEST: /clean/%[1]s}]`
+	page := `name: %s, timeout: 1m, steps: [` + welcome + `, {API_REQUEST: /hold/%[1]s}, {ASSERT_TEXT: {contains: Welcome}}],
+		cleanup: [{API_REQUEST: /clean/%[1]s}]`
 	a, b := r.start(fmt.Sprintf(page, "a")), r.start(fmt.Sprintf(page, "b"))
 	r.next()
 	r.next()

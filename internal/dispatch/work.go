@@ -12,6 +12,7 @@ import (
 	"sentinel/internal/engine"
 	"sentinel/internal/failure"
 	"sentinel/internal/record"
+	"sentinel/internal/report"
 	"sentinel/internal/runner"
 	"sentinel/internal/store"
 )
@@ -160,6 +161,8 @@ func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, lefto
 			finished, cause = nil, a.d.causeOf(a.run, err)
 		} else if err != nil {
 			return err
+		} else if cause != nil && cause.Code == diskFull {
+			_ = report.WriteAll(finished) // there may be room by now; the run says why if its reports are missing
 		}
 	}
 	return a.d.update(a.run, func(tx *store.Tx, run *store.Run) error {

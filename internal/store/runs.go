@@ -47,8 +47,8 @@ type Run struct {
 	StartedAt  time.Time `bun:",nullzero" json:"started_at,omitzero" required:"false" doc:"When it was given a slot."`
 	FinishedAt time.Time `bun:",nullzero" json:"finished_at,omitzero" required:"false"`
 	QueuedMS   int64     `bun:"queued_ms" json:"queued_ms"`
-	ReviewMS   int64     `bun:"review_ms" json:"review_ms" doc:"How long its steps waited for a person."`
-	DurationMS int64     `bun:"duration_ms" json:"duration_ms"`
+	ReviewMS   int64     `bun:"review_ms" json:"review_ms" doc:"The waits for answers, added up, and for verdicts after its end."`
+	DurationMS int64     `bun:"duration_ms" json:"duration_ms" doc:"Without the time that it was WAITING_HUMAN."`
 
 	BrowserOpen bool   `json:"browser_open"`
 	Stops       int    `json:"stops" doc:"After one stop cleanup still runs; the second ends that too."`

@@ -48,8 +48,8 @@ func TestRunsAndTheirRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := fmt.Sprintln(listed.Items[0].Place, ofCase.Total, worst.Items[0].Number, worst.Items[0].Revision, len(steps), steps[0].Status,
-		last.RunID == runs[1].ID, input.Sealed, len(held), held[0].Reason)
-	if want := "1 1 2 3 1 FAILED true [] 1 0\n"; got != want {
+		last.RunID == runs[1].ID, len(input.Sealed), len(held), held[0].Reason)
+	if want := "1 1 2 3 1 FAILED true 0 1 0\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
 }
