@@ -39,6 +39,9 @@ function themeOf(dark: boolean): ThemeConfig {
       Button: { primaryShadow: 'none', defaultShadow: 'none', dangerShadow: 'none', fontWeight: 500 },
       Card: { headerFontSize: 15, headerHeight: 50, bodyPadding: 20, headerPadding: 20 },
       Table: { headerBg: c.subtle, headerColor: c.muted, headerSplitColor: 'transparent', rowHoverBg: c.subtle, cellPaddingInlineMD: 14 },
+      Tabs: { itemSelectedColor: c.accent, inkBarColor: c.accent },
+      Input: { colorTextDisabled: c.muted },
+      Select: { colorTextDisabled: c.muted },
       Form: { itemMarginBottom: 18, verticalLabelPadding: '0 0 4px' },
     },
   };

@@ -7,5 +7,7 @@ export function PageTabs({ base, items }: { base: string; items: { key: string; 
   const navigate = useNavigate();
   const { tab } = useParams();
   const active = items.find(({ key }) => key === tab) ?? items[0];
-  return <Tabs destroyOnHidden activeKey={active?.key} items={items} onTabClick={(key) => void navigate(`${base}/${key}`)} style={{ marginTop: -12 }} />;
+  return (
+    <Tabs destroyOnHidden activeKey={active?.key} items={items} onTabClick={(key) => void navigate(`${base}/${key}`)} style={{ marginTop: -12 }} />
+  );
 }

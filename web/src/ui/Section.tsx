@@ -1,7 +1,14 @@
 import type { ReactNode } from 'react';
 
+interface Props {
+  title: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
 /** A titled part of a page. */
-export function Section({ title, description, actions, children }: { title: string; description?: ReactNode; actions?: ReactNode; children?: ReactNode }) {
+export function Section({ title, description, actions, children }: Props) {
   return (
     <section className="section" aria-label={title}>
       <header>

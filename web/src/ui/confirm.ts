@@ -8,7 +8,8 @@ export function useConfirm() {
   const { modal } = App.useApp();
   return (question: { title: string; content?: ReactNode; verb: string; action: () => unknown }) =>
     void modal.confirm({
-      title: question.title, content: question.content, okText: question.verb, okButtonProps: { danger: true }, focusable: { autoFocusButton: 'cancel' },
+      title: question.title, content: question.content, okText: question.verb, okButtonProps: { danger: true },
+      focusable: { autoFocusButton: 'cancel' },
       onOk: () => Promise.resolve(question.action()).catch(() => undefined), // the query client shows a failed mutation
     });
 }

@@ -28,7 +28,9 @@ function NewTokenDialog({ projects, onMade, onClose }: { projects: Project[]; on
       </Form.Item>
       <div className="fields">
         <Form.Item name="role" label={t('Highest role', '最高角色')}>
-          <Select allowClear placeholder={t('The same as yours', '与我相同')} options={roles.map((role) => ({ value: role, label: t(roleText[role]) }))} />
+          <Select
+            allowClear placeholder={t('The same as yours', '与我相同')} options={roles.map((role) => ({ value: role, label: t(roleText[role]) }))}
+          />
         </Form.Item>
         <Form.Item name="days" label={t('Expires', '到期时间')}><Select options={[...spans, { value: 0, label: t('Never', '永不过期') }]} /></Form.Item>
       </div>
@@ -75,19 +77,27 @@ export function Tokens() {
   });
   return (
     <Section
-      title={t('API tokens', 'API 令牌')} description={t('For the command line, CI and scripts. A token acts in your name.', '供命令行、CI 和脚本使用，令牌以你的名义执行操作。')}
+      title={t('API tokens', 'API 令牌')}
+      description={t('For the command line, CI and scripts. A token acts in your name.', '供命令行、CI 和脚本使用，令牌以你的名义执行操作。')}
       actions={<Button type="primary" icon={<PlusOutlined aria-hidden />} onClick={() => setAdding(true)}>{t('New token', '新建令牌')}</Button>}
     >
       <PagedTable
         query={tokens} paging={paging}
-        empty={<EmptyState icon={<KeyOutlined />} title={t('No tokens', '还没有令牌')} description={t('Make one to start runs from CI.', '创建令牌后即可从 CI 发起运行。')} />}
+        empty={(
+          <EmptyState
+            icon={<KeyOutlined />} title={t('No tokens', '还没有令牌')} description={t('Make one to start runs from CI.', '创建令牌后即可从 CI 发起运行。')}
+          />
+        )}
         columns={[
           { title: t('Name', '名称'), dataIndex: 'name' },
           { title: t('Project', '项目'), render: (_, { project_id: id }) => (id ? (projectName(id) ?? `#${id}`) : t('All of yours', '我的全部项目')) },
           { title: t('Highest role', '最高角色'), render: (_, { role }) => (role ? t(roleText[role]) : t('The same as yours', '与我相同')) },
           { title: t('Created', '创建时间'), render: (_, token) => <Time at={token.created_at} /> },
           { title: t('Expires', '到期时间'), render: (_, token) => (token.expires_at ? <Time at={token.expires_at} /> : t('Never', '永不过期')) },
-          { align: 'right', render: (_, token) => <Button type="text" size="small" danger onClick={() => askToRevoke(token)}>{t('Revoke', '吊销')}</Button> },
+          {
+            align: 'right',
+            render: (_, token) => <Button type="text" size="small" danger onClick={() => askToRevoke(token)}>{t('Revoke', '吊销')}</Button>,
+          },
         ]}
       />
       {adding && <NewTokenDialog projects={projects} onMade={setMinted} onClose={() => setAdding(false)} />}

@@ -18,10 +18,13 @@ export default function Setup() {
   return (
     <Entry title={recovering ? t('Recover access', '恢复访问') : t('Set up Sentinel', '初始化 Sentinel')} lead={lead}>
       <Form<{ name: string; password: string }>
-        name="setup" layout="vertical" size="large" requiredMark={false} onFinish={({ name, password }) => setUp.mutate({ body: { token, name, password } })}
+        name="setup" layout="vertical" size="large" requiredMark={false}
+        onFinish={({ name, password }) => setUp.mutate({ body: { token, name, password } })}
       >
         <ErrorAlert error={setUp.error} style={{ marginBottom: 16 }} />
-        <Form.Item name="name" label={t('User name', '用户名')} rules={[required]}><Input autoFocus autoComplete="username" maxLength={100} /></Form.Item>
+        <Form.Item name="name" label={t('User name', '用户名')} rules={[required]}>
+          <Input autoFocus autoComplete="username" maxLength={100} />
+        </Form.Item>
         <NewPasswordFields label={t('Password', '密码')} />
         <Button type="primary" htmlType="submit" block loading={setUp.isPending}>{t('Continue', '继续')}</Button>
       </Form>

@@ -45,7 +45,9 @@ export function SignInAgain({ name }: { name: string }) {
   const t = useText();
   const title = t('Your session has ended', '登录已过期');
   return (
-    <dialog className="entry" ref={showModal} aria-label={title} onClose={(event) => showModal(event.currentTarget)} onKeyDown={(e) => e.stopPropagation()}>
+    <dialog
+      className="entry" ref={showModal} aria-label={title} onClose={(event) => showModal(event.currentTarget)} onKeyDown={(e) => e.stopPropagation()}
+    >
       <EntryCard title={title} lead={t('Sign in to go on where you were.', '重新登录后可继续刚才的操作。')}><SignInForm name={name} /></EntryCard>
     </dialog>
   );
@@ -65,7 +67,9 @@ export function SignInByLink() {
   }, [link, mutate, navigate]);
   if (!error) return null;
   return (
-    <Entry title={t('This link did not sign you in', '无法通过此链接登录')} lead={t('Start “sentinel demo” again for a new one.', '重新启动 “sentinel demo” 可获得新链接。')}>
+    <Entry
+      title={t('This link did not sign you in', '无法通过此链接登录')} lead={t('Start “sentinel demo” again for a new one.', '重新启动 “sentinel demo” 可获得新链接。')}
+    >
       <div className="stack"><ErrorAlert error={error} /><Link to="/">{t('Go to the console', '前往控制台')}</Link></div>
     </Entry>
   );

@@ -39,7 +39,9 @@ export function Checklist({ summary, hasEnvironment }: { summary: LibrarySummary
     },
     {
       title: t('Get cases', '生成用例'), done: summary.cases_approved > 0,
-      text: t('Generate cases from what you approved, or write your own. Read them, and approve those that are right.', '根据已批准的需求生成用例，或自己编写。审阅后批准正确的用例。'),
+      text: t(
+        'Generate cases from what you approved, or write your own. Read them, and approve those that are right.', '根据已批准的需求生成用例，或自己编写。审阅后批准正确的用例。',
+      ),
       action: summary.cases_draft === 0 && summary.requirements_approved > 0
         ? go('/requirements', t('Generate cases', '生成用例'))
         : go('/cases', summary.cases_draft > 0 ? t('Review drafts', '审阅草稿') : t('Write a case', '编写用例')),

@@ -4,7 +4,11 @@ import type { LibrarySummary, Run } from '../../api/schema.gen';
 import { StatusTag, Time, useProject, useText } from '../../ui';
 
 function Figure({ page, label, value, note }: { page: string; label: string; value: ReactNode; note: ReactNode }) {
-  return <Link className="panel figure" to={useProject().to(page)}><span className="muted">{label}</span><strong>{value}</strong><small>{note}</small></Link>;
+  return (
+    <Link className="panel figure" to={useProject().to(page)}>
+      <span className="muted">{label}</span><strong>{value}</strong><small>{note}</small>
+    </Link>
+  );
 }
 
 export function Figures({ summary: s, latest }: { summary: LibrarySummary; latest: Run }) {

@@ -25,7 +25,9 @@ export function Waiting({ summary, runs }: { summary: LibrarySummary; runs: Run[
 
 export function Slots({ queue }: { queue: Queue }) {
   const t = useText();
-  const line = (label: string, value: string | number) => <div className="line"><span className="muted">{label}</span><span className="nowrap">{value}</span></div>;
+  const line = (label: string, value: string | number) => (
+    <div className="line"><span className="muted">{label}</span><span className="nowrap">{value}</span></div>
+  );
   return (
     <Section title={t('Queue', '队列')}>
       <div className="panel lines">

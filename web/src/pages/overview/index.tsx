@@ -19,7 +19,9 @@ export default function Overview() {
   const environments = api.useQuery('get', '/projects/{project}/environments', { params: { path, query: { limit: 1 } } });
   const failed = [queue, runs, summary, environments].find((query) => query.error && !query.data);
 
-  const header = <PageHeader title={name} description={description} actions={!!runs.data?.total && <RunButton type="primary">{t('New run', '新建运行')}</RunButton>} />;
+  const header = (
+    <PageHeader title={name} description={description} actions={!!runs.data?.total && <RunButton type="primary">{t('New run', '新建运行')}</RunButton>} />
+  );
   if (!queue.data || !runs.data || !summary.data || !environments.data) {
     return <>{header}{failed ? <ErrorAlert error={failed.error} retry={failed.refetch} /> : <Loading />}</>;
   }

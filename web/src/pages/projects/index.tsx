@@ -16,7 +16,9 @@ function NewProject({ onClose }: { onClose: () => void }) {
   const navigate = useNavigate();
   const add = api.useMutation('post', '/projects', { meta: { inline: true }, onSuccess: ({ id }) => navigate(`/projects/${id}`) });
   return (
-    <FormDialog<ProjectFields> title={t('New project', '新建项目')} verb={t('Create', '创建')} submit={(body) => add.mutateAsync({ body })} onClose={onClose}>
+    <FormDialog<ProjectFields>
+      title={t('New project', '新建项目')} verb={t('Create', '创建')} submit={(body) => add.mutateAsync({ body })} onClose={onClose}
+    >
       <ProjectInputs autoFocus />
     </FormDialog>
   );
@@ -49,7 +51,9 @@ export default function Projects() {
     : t('Ask a project’s administrator to add you as a member.', '请联系项目管理员将你添加为成员。');
   return (
     <>
-      <PageHeader title={t('Projects', '项目')} description={t('One for each product that you test.', '每个被测产品对应一个项目。')} actions={!!projects.data?.total && add} />
+      <PageHeader
+        title={t('Projects', '项目')} description={t('One for each product that you test.', '每个被测产品对应一个项目。')} actions={!!projects.data?.total && add}
+      />
       <PagedTable
         query={projects} paging={paging} tableLayout="fixed"
         empty={<EmptyState icon={<AppstoreOutlined />} title={t('No projects yet', '还没有项目')} description={advice} actions={administrator && add} />}

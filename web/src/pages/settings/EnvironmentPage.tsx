@@ -21,7 +21,7 @@ function Inputs() {
         <div className="panel padded">
           <BasicInputs />
           <Form.Item name="allow_origins" label={t('Allowed origins', '允许的源')} extra={beyond}>
-            <Input.TextArea disabled={!!denied} autoSize={{ minRows: 2 }} placeholder="https://login.example.com" />
+            <Input.TextArea disabled={!!denied} autoSize={{ minRows: 2 }} placeholder={t('None', '无')} />
           </Form.Item>
           <Form.Item name="proxy" label={t('Proxy', '代理')}><Input disabled={!!denied} placeholder={t('None', '无')} /></Form.Item>
           <ProtectedInput />

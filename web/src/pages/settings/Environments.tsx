@@ -30,10 +30,14 @@ export function Environments() {
   const navigate = useNavigate();
   const paging = usePaging();
   const [adding, setAdding] = useState(false);
-  const list = api.useQuery('get', '/projects/{project}/environments', { params: { path, query: paging.query } }, { placeholderData: keepPreviousData });
+  const list = api.useQuery(
+    'get', '/projects/{project}/environments', { params: { path, query: paging.query } }, { placeholderData: keepPreviousData },
+  );
   const pageOf = (id: number) => to(`/settings/environments/${id}`);
   const add = (
-    <RoleButton need="administrator" type="primary" icon={<PlusOutlined />} onClick={() => setAdding(true)}>{t('New environment', '新建环境')}</RoleButton>
+    <RoleButton need="administrator" type="primary" icon={<PlusOutlined />} onClick={() => setAdding(true)}>
+      {t('New environment', '新建环境')}
+    </RoleButton>
   );
   const advice = t('Say where your product runs, such as staging, so that cases have somewhere to go.', '填写被测产品的地址（例如测试环境），用例才能运行。');
   return (
@@ -46,7 +50,10 @@ export function Environments() {
           query={list} paging={paging} tableLayout="fixed"
           empty={<EmptyState icon={<CloudServerOutlined />} title={t('No environments yet', '还没有环境')} description={advice} actions={add} />}
           columns={[
-            { title: t('Name', '名称'), render: (_, e) => <span className="row"><Link to={pageOf(e.id)}>{e.name}</Link>{e.protected && <ProtectedTag />}</span> },
+            {
+              title: t('Name', '名称'),
+              render: (_, e) => <span className="row"><Link to={pageOf(e.id)}>{e.name}</Link>{e.protected && <ProtectedTag />}</span>,
+            },
             { title: t('Web URL', '网页 URL'), ellipsis: true, render: (_, e) => url(e.web_url) },
             { title: t('API URL', '接口 URL'), ellipsis: true, render: (_, e) => url(e.api_url) },
           ]}

@@ -42,7 +42,10 @@ function DeleteProject({ onClose }: { onClose: () => void }) {
     message: t('That is not the project’s name.', '与项目名称不一致。'),
   };
   return (
-    <FormDialog title={t(`Delete “${name}”?`, `删除“${name}”？`)} verb={t('Delete', '删除')} danger submit={() => remove.mutateAsync({ params: { path } })} onClose={onClose}>
+    <FormDialog
+      title={t(`Delete “${name}”?`, `删除“${name}”？`)} verb={t('Delete', '删除')} danger
+      submit={() => remove.mutateAsync({ params: { path } })} onClose={onClose}
+    >
       <p>{t('Its requirements, cases, runs and secrets are deleted for everyone. This cannot be undone.', '其需求、用例、运行记录和机密将被全部删除，且无法恢复。')}</p>
       <Form.Item name="name" label={t('Type the project’s name', '请输入项目名称')} rules={[named]} validateTrigger={[]}>
         <Input autoFocus autoComplete="off" />

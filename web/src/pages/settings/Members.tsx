@@ -33,7 +33,9 @@ function AddMember({ onClose }: { onClose: () => void }) {
         <AutoComplete autoFocus onChange={setQ} options={known.data?.items.filter(({ name }) => name !== q).map(({ name }) => ({ value: name }))} />
       </Form.Item>
       <Form.Item name="role" label={t('Role', '角色')}>
-        <Radio.Group vertical options={roles.map((role) => ({ value: role, label: <>{t(roleText[role])}<div className="muted">{t(rights[role])}</div></> }))} />
+        <Radio.Group
+          vertical options={roles.map((role) => ({ value: role, label: <>{t(roleText[role])}<div className="muted">{t(rights[role])}</div></> }))}
+        />
       </Form.Item>
     </FormDialog>
   );
@@ -47,7 +49,9 @@ export function Members() {
   const confirm = useConfirm();
   const denied = useDenied('administrator');
   const [adding, setAdding] = useState(false);
-  const members = api.useQuery('get', '/projects/{project}/members', { params: { path, query: paging.query } }, { placeholderData: keepPreviousData });
+  const members = api.useQuery(
+    'get', '/projects/{project}/members', { params: { path, query: paging.query } }, { placeholderData: keepPreviousData },
+  );
   const put = api.useMutation('put', '/projects/{project}/members');
   const remove = api.useMutation('delete', '/projects/{project}/members/{user}');
 
@@ -79,7 +83,11 @@ export function Members() {
     <div className="sections">
       <Section
         title={t('Members', '成员')} description={t('The server’s administrators manage every project without being members.', '服务器管理员无需加入即可管理所有项目。')}
-        actions={<RoleButton need="administrator" type="primary" icon={<PlusOutlined />} onClick={() => setAdding(true)}>{t('Add member', '添加成员')}</RoleButton>}
+        actions={(
+          <RoleButton need="administrator" type="primary" icon={<PlusOutlined />} onClick={() => setAdding(true)}>
+            {t('Add member', '添加成员')}
+          </RoleButton>
+        )}
       >
         <PagedTable
           query={members} paging={paging} rowKey="user_id"

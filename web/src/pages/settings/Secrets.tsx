@@ -59,7 +59,9 @@ export function Secrets({ id }: { id: number }) {
         empty={<div className="nothing">{t('Keep passwords and keys here. They are stored encrypted.', '密码和密钥请保存在这里，它们会被加密存储。')}</div>}
         columns={[
           { title: t('Name', '名称'), render: (_, { name }) => <code>{name}</code> },
-          { title: t('Last set', '最近设置'), render: (_, secret) => <span className="muted"><Time at={secret.updated_at} /> · {secret.updated_by}</span> },
+          {
+            title: t('Last set', '最近设置'), render: (_, secret) => <span className="muted"><Time at={secret.updated_at} /> · {secret.updated_by}</span>,
+          },
           { width: 80, render: (_, { name }) => actions(name) },
         ]}
       />

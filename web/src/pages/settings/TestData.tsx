@@ -53,7 +53,9 @@ export function TestData({ id }: { id: number }) {
   const actions = ({ name, value, expires_at }: TestValue) => {
     const named = { params: { path: { ...path, name } } };
     const kept = t(`Keep ${name}`, `长期保留 ${name}`);
-    const askToForget = () => confirm({ title: t(`Forget ${name}?`, `清除 ${name}？`), verb: t('Forget', '清除'), action: () => forget.mutateAsync(named) });
+    const askToForget = () => confirm({
+      title: t(`Forget ${name}?`, `清除 ${name}？`), verb: t('Forget', '清除'), action: () => forget.mutateAsync(named),
+    });
     return (
       <span className="nowrap">
         {expires_at && <RoleButton {...button} icon={<PushpinOutlined />} aria-label={kept} title={kept} onClick={() => keep.mutate(named)} />}
@@ -65,11 +67,17 @@ export function TestData({ id }: { id: number }) {
   return (
     <Section
       title={t('Test data', '测试数据')} description={t('A case reads one as {{var:NAME}}.', '在用例中以 {{var:NAME}} 引用。')}
-      actions={<RoleButton need="tester" icon={<PlusOutlined />} onClick={() => setEditing({ name: '', value: '' })}>{t('Add value', '添加数据')}</RoleButton>}
+      actions={(
+        <RoleButton need="tester" icon={<PlusOutlined />} onClick={() => setEditing({ name: '', value: '' })}>{t('Add value', '添加数据')}</RoleButton>
+      )}
     >
       <PagedTable
         query={data} paging={paging} rowKey={(entry) => `${entry.name} ${entry.learned_from}`} tableLayout="fixed"
-        empty={<div className="nothing">{t('IDs that runs learn from your API appear here, beside the values that you set.', '运行时从接口获取的 ID 和你设置的值会显示在这里。')}</div>}
+        empty={(
+          <div className="nothing">
+            {t('IDs that runs learn from your API appear here, beside the values that you set.', '运行时从接口获取的 ID 和你设置的值会显示在这里。')}
+          </div>
+        )}
         columns={[
           { title: t('Name', '名称'), render: (_, { name }) => <code>{name}</code> },
           { title: t('Value', '值'), ellipsis: true, render: (_, { value }) => <code title={value}>{value}</code> },

@@ -17,8 +17,12 @@ export function BasicInputs({ autoFocus }: { autoFocus?: boolean }) {
       <Form.Item name="name" label={t('Name', '名称')} rules={[required]}>
         <Input autoFocus={autoFocus} autoComplete="off" maxLength={100} placeholder={t('Such as staging', '例如：测试环境')} />
       </Form.Item>
-      <Form.Item name="web_url" label={t('Web URL', '网页 URL')}><Input disabled={locked} placeholder="https://staging.example.com" /></Form.Item>
-      <Form.Item name="api_url" label={t('API URL', '接口 URL')}><Input disabled={locked} placeholder="https://staging.example.com/api" /></Form.Item>
+      <Form.Item name="web_url" label={t('Web URL', '网页 URL')}>
+        <Input disabled={locked} placeholder={t('Such as https://staging.example.com', '例如 https://staging.example.com')} />
+      </Form.Item>
+      <Form.Item name="api_url" label={t('API URL', '接口 URL')}>
+        <Input disabled={locked} placeholder={t('The same as the web URL', '与网页 URL 相同')} />
+      </Form.Item>
     </>
   );
 }
@@ -27,7 +31,9 @@ export function ProtectedInput() {
   const t = useText();
   const locked = !!useDenied('administrator');
   const meaning = t('Forbids generated writes and fault injection. Use it for production.', '禁止自动生成的写操作和故障注入，适用于生产环境。');
-  return <Form.Item name="protected" valuePropName="checked" extra={meaning}><Checkbox disabled={locked}>{t('Protected', '受保护')}</Checkbox></Form.Item>;
+  return (
+    <Form.Item name="protected" valuePropName="checked" extra={meaning}><Checkbox disabled={locked}>{t('Protected', '受保护')}</Checkbox></Form.Item>
+  );
 }
 
 interface PairsProps {

@@ -23,7 +23,9 @@ export function valuesOf(environment: Environment): Values {
 }
 
 export function settingsOf(values: Values): EnvironmentSettings {
-  return { ...values, allow_origins: values.allow_origins.split(/[\s,，]+/).filter(Boolean), headers: mapOf(values.headers), vars: mapOf(values.vars) };
+  return {
+    ...values, allow_origins: values.allow_origins.split(/[\s,，]+/).filter(Boolean), headers: mapOf(values.headers), vars: mapOf(values.vars),
+  };
 }
 
 /** Whether saving would drop one of two pairs. A header's name has no letter case. */
