@@ -55,7 +55,9 @@ func (r *remoteRun) execute() (err error) {
 	}
 	// A start that was cut off might still queue the run, with nobody left to stop it.
 	run, err := r.client.Start(ctx, project, r.upload)
-	if err != nil {
+	if ctx.Err() != nil {
+		return exit(exitStopped)
+	} else if err != nil {
 		return err
 	}
 	view.terminal.Note(lang.Textf("Run %d: %s", "运行 %d：%s", run.ID, r.client.Page(run)))

@@ -156,9 +156,12 @@ func (c *Client) call(ctx context.Context, r request, out any) error {
 // A server that has never answered is more likely a wrong address, and is not waited for.
 func (c *Client) persist(ctx context.Context, attempt func(heard func()) error) error {
 	var since time.Time
-	for {
-		err := attempt(func() { since = time.Time{} })
-		if _, passing := errors.AsType[away](err); !passing || !c.met.Load() || ctx.Err() != nil {
+	for faults := 0; ; {
+		err := attempt(func() { since, faults = time.Time{}, 0 })
+		if refusedWith(err, http.StatusInternalServerError) { // a server that keeps saying so is not restarting
+			faults++
+		}
+		if _, passing := errors.AsType[away](err); !passing || !c.met.Load() || ctx.Err() != nil || faults > 3 {
 			return err
 		}
 		if since.IsZero() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -161,20 +162,29 @@ func (s *Server) startUpload(ctx context.Context, in *startInput[RunUpload]) (st
 	return s.dispatcher.Start(ctx, request)
 }
 
-// check makes sure that every path stays in the run's own folder, and means one file.
+// check makes sure that every path stays in the run's own folder, and means one thing.
 func (u RunUpload) check() error {
-	names, sent := slices.Concat(u.Paths, u.CAFiles, u.FlowFolders, []string{cmp.Or(u.OpenAPI, ".")}), map[string]bool{}
+	names := slices.Concat(u.Paths, u.CAFiles, u.FlowFolders, []string{cmp.Or(u.OpenAPI, ".")})
 	for _, file := range u.Files {
-		if sent[file.Path] {
-			return refuse(http.StatusUnprocessableEntity, "bad-path", "the file %q was sent twice", "文件 %q 重复上传", file.Path)
-		}
-		names, sent[file.Path] = append(names, file.Path), true
+		names = append(names, file.Path)
 	}
 	for _, name := range names {
 		if _, err := filepath.Localize(name); err != nil || strings.Contains(name, `\`) {
 			return refuse(http.StatusUnprocessableEntity, "bad-path",
 				"%q is not a relative path with slashes that stays in its folder", "%q 不是位于目录之内、以斜杠分隔的相对路径", name)
 		}
+	}
+	taken := map[string]bool{}
+	for _, file := range u.Files {
+		for folder := file.Path; folder != "."; taken[folder] = true {
+			folder = path.Dir(folder)
+		}
+	}
+	for _, file := range u.Files {
+		if taken[file.Path] || file.Path == "." {
+			return refuse(http.StatusUnprocessableEntity, "bad-path", "%q names two files, or a folder", "%q 对应两个文件，或者是一个目录", file.Path)
+		}
+		taken[file.Path] = true
 	}
 	return nil
 }
