@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"sentinel/internal/library"
 	"sentinel/internal/record"
 	"sentinel/internal/settings"
 	"sentinel/internal/store"
@@ -102,4 +103,24 @@ func TestAnEnvironmentLearnsTestData(t *testing.T) {
 	r.ends(must(r.Start(r.ctx, in(environment, read))), record.Passed)
 	r.ends(must(r.Start(r.ctx, read)), record.Blocked)
 	r.equal("requests", r.paths(), "[/pets /pets /pet/41]")
+}
+
+func TestStoredCasesKeepTheirApprovalAndGetTheirResults(t *testing.T) {
+	r := newRig(t, Options{})
+	environment := r.environment(store.EnvironmentSettings{Name: "staging"})
+	var edits []store.CaseEdit
+	for _, name := range []string{"unselected", "draft", "approved"} {
+		facts := store.CaseFacts{Path: "shop/a.case.yaml", Name: name}
+		text := "name: " + name + "\ngenerated: true\nwrites: true\nsteps: [{API_REQUEST: POST /" + name + "}, {ASSERT_STATUS: 200}]\n"
+		edits = append(edits, store.CaseEdit{Case: &store.Case{}, Facts: facts, Text: text})
+	}
+	r.write(func(tx *store.Tx) error { return tx.SaveCases(r.ctx, r.by, edits) })
+	approved := edits[2].Case
+	r.write(func(tx *store.Tx) error { return tx.SetCaseStatus(r.ctx, r.by, []*store.Case{approved}, store.Approved) })
+	bundle := must(r.options.Library.Bundle(r.ctx, r.by.ProjectID, library.Selection{Drafts: true}))
+	request := Request{By: r.by, Bundle: bundle, EnvironmentID: environment.ID, Options: RunOptions{Names: []string{"draft", "approved"}}}
+	run := r.ends(must(r.Start(r.ctx, request)), record.Skipped)
+	r.equal("requests", r.paths(), "[/approved]")
+	last := must(r.store.Case(r.ctx, run.ProjectID, approved.ID)).LastResult
+	r.equal("last result", []any{last.RunID, last.Instance, last.CaseVersion, last.Status}, []any{run.ID, 2, 1, record.Passed})
 }
