@@ -40,8 +40,9 @@ func heldRun(t *testing.T, s *servertest.Server, project int64) (path string, re
 		"files": []server.UploadedFile{{Path: "held.case.yaml", Content: []byte(heldCase)}},
 	}, &run)
 	path = fmt.Sprintf("/projects/%d/runs/%d", project, run.ID)
-	events, ended := s.Admin.Open("GET", path+"/events", nil), make(chan []byte, 1)
+	events := s.Admin.Open("GET", path+"/events", nil) //nolint:bodyclose // closed below; the linter misses it
 	defer events.Body.Close()
+	ended := make(chan []byte, 1)
 	go func() {
 		told, _ := io.ReadAll(events.Body)
 		ended <- told
