@@ -1,8 +1,9 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Button, Input, Pagination } from 'antd';
+import { Button, Pagination } from 'antd';
 import { api } from '../../api/client';
 import type { Instance, Run } from '../../api/schema.gen';
 import { capitalized, Duration, ErrorAlert, Loading, StatusTag, useFilters, usePaging, useText } from '../../ui';
+import { SearchBox } from '../cases/shared/lists';
 import { useRefetchOn } from './follow';
 import { hasEnded, nameOf, pathOf } from './model';
 
@@ -10,7 +11,7 @@ import { hasEnded, nameOf, pathOf } from './model';
 export function useInstances(run: Run) {
   const filters = useFilters();
   const paging = usePaging(50);
-  const [q, status] = [filters.get('q'), filters.get('status')];
+  const [q, status] = [filters.get('search'), filters.get('status')];
   const query = api.useQuery('get', '/projects/{project}/runs/{run}/instances', {
     params: { path: pathOf(run), query: { ...paging.query, q, status: status ? [status] : undefined, order: hasEnded(run) ? 'worst' : undefined } },
   }, { placeholderData: keepPreviousData });
@@ -27,15 +28,9 @@ interface Props {
 export function InstanceList({ list: { query, paging }, chosen, choose }: Props) {
   const t = useText();
   const filters = useFilters();
-  const q = filters.get('q');
   return (
     <nav className="panel instance-list" aria-label={t('Cases of this run', '本次运行的用例')}>
-      <div className="tools">
-        <Input.Search
-          key={q} defaultValue={q} allowClear maxLength={200} onSearch={(text) => filters.set({ q: text.trim(), instance: null })}
-          aria-label={t('Find a case', '查找用例')} placeholder={t('Find a case', '查找用例')}
-        />
-      </div>
+      <div className="tools"><SearchBox label={t('Find a case', '查找用例')} /></div>
       <ul key={paging.page}>
         {query.data?.items.map((instance) => (
           <li key={instance.number}><Row instance={instance} current={instance.number === chosen} choose={choose} /></li>
@@ -46,7 +41,7 @@ export function InstanceList({ list: { query, paging }, chosen, choose }: Props)
       {query.data?.items.length === 0 && (
         <div className="tools muted">
           {t('No case matches.', '没有符合条件的用例。')}
-          <Button type="link" size="small" onClick={() => filters.set({ q: null, status: null })}>{t('Clear filters', '清除筛选')}</Button>
+          <Button type="link" size="small" onClick={() => filters.set({ search: null, status: null })}>{t('Clear filters', '清除筛选')}</Button>
         </div>
       )}
       <Pagination

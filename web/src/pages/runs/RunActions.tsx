@@ -57,8 +57,14 @@ function Again({ run }: { run: Run }) {
   const t = useText();
   const [which, setWhich] = useState<'all' | 'rest'>();
   const again = api.useMutation('post', '/projects/{project}/runs/{run}/again', { meta: { inline: true } });
+  const params = { path: pathOf(run), query: { limit: 1 } };
+  const first = api.useQuery('get', '/projects/{project}/runs/{run}/instances', { params }).data?.items[0];
   const passed = passedOf(run.counts);
   const labels = { all: t('Run again', '再次运行'), rest: t('Rerun what did not pass', '重跑未通过的用例') };
+  if (first && !first.case_id) {
+    const why = t('Its files were sent for this run alone. Run the same command again.', '本次运行的文件仅供该次使用，请重新执行原来的命令。');
+    return <Tooltip title={why}><Button disabled icon={<ReloadOutlined aria-hidden />}>{labels.all}</Button></Tooltip>;
+  }
   return (
     <>
       {passed > 0 && passed < run.counts.total && <RoleButton need="tester" onClick={() => setWhich('rest')}>{labels.rest}</RoleButton>}

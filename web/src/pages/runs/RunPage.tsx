@@ -1,4 +1,5 @@
 import { keepPreviousData } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { useParams } from 'react-router';
 import { api } from '../../api/client';
 import type { Run } from '../../api/schema.gen';
@@ -48,18 +49,23 @@ function useForemost(run: Run, wanted: boolean) {
 
 function Instances({ run }: { run: Run }) {
   const filters = useFilters();
+  const pane = useRef<HTMLDivElement>(null);
   const list = useInstances(run);
   const named = Number(filters.get('instance')) || undefined;
   const foremost = useForemost(run, !named && !hasEnded(run));
   const chosen = named ?? foremost ?? list.query.data?.items[0]?.number;
-  const choose = (instance: number | undefined) => filters.set({ instance, page: filters.get('page') });
+  const name = (instance: number | undefined) => filters.set({ instance, page: filters.get('page') });
+  function choose(instance: number) {
+    name(instance);
+    if (pane.current && pane.current.getBoundingClientRect().top < 0) pane.current.scrollIntoView();
+  }
   // Once someone works in an instance that was chosen for them, it stays.
-  const hold = named ? undefined : () => choose(chosen);
+  const hold = named ? undefined : () => name(chosen);
   if (list.query.data?.total === 0 && !list.filtered) return null;
   return (
     <div className="run-split">
       <InstanceList list={list} chosen={chosen} choose={choose} />
-      <div className="panel" onPointerDownCapture={hold} onKeyDownCapture={hold}>
+      <div ref={pane} className="panel" onPointerDownCapture={hold} onKeyDownCapture={hold}>
         {chosen && <InstancePane key={chosen} run={run} number={chosen} />}
       </div>
     </div>

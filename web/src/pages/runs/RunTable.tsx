@@ -13,7 +13,7 @@ export const runColumns = (t: Translate): TableColumnsType<Run> => [
   },
   {
     key: 'counts', title: t('Passed', '通过'), width: 170,
-    render: (_, { counts }) => (
+    render: (_, { counts }) => counts.total === 0 ? <span className="muted">—</span> : (
       <div className="counts-cell"><CountsBar counts={counts} /><span className="nowrap muted">{passedOf(counts)} / {counts.total}</span></div>
     ),
   },

@@ -5,6 +5,7 @@ import { api } from '../../api/client';
 import type { Run, RunOptions } from '../../api/schema.gen';
 import { ErrorAlert, Loading, useLanguage, useProject, useText } from '../../ui';
 import { FirstEnvironment } from './FirstEnvironment';
+import { keptInBrowser } from './kept';
 import { addressOf } from './model';
 
 interface Props {
@@ -25,7 +26,7 @@ export function StartDialog({ title, children, environment, start, close }: Prop
   const { id, path } = useProject();
   const lastKey = `sentinel.environment.${id}`;
   const environments = api.useQuery('get', '/projects/{project}/environments', { params: { path, query: { limit: 500 } } });
-  const [wanted, setWanted] = useState(() => environment ?? Number(localStorage.getItem(lastKey)));
+  const [wanted, setWanted] = useState(() => environment ?? Number(keptInBrowser.getItem(lastKey)));
   const [writes, setWrites] = useState(false);
   const [retries, setRetries] = useState(0);
   const [outcome, setOutcome] = useState<{ pending?: boolean; error?: unknown }>({});
@@ -38,7 +39,7 @@ export function StartDialog({ title, children, environment, start, close }: Prop
     setOutcome({ pending: true });
     try {
       const run = await start({ environment_id: chosen.id, options: { allow_writes: writes && !chosen.protected, retries, lang } });
-      localStorage.setItem(lastKey, String(chosen.id));
+      keptInBrowser.setItem(lastKey, String(chosen.id));
       close();
       await navigate(addressOf(run));
     } catch (error) {

@@ -1,10 +1,11 @@
 import { PlayCircleOutlined } from '@ant-design/icons';
 import { keepPreviousData } from '@tanstack/react-query';
-import { Button, Input, Select, Tag } from 'antd';
+import { Button, Tag } from 'antd';
 import { useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import type { Run } from '../../api/schema.gen';
 import { EmptyState, PagedTable, PageHeader, statusText, useFilters, usePaging, useProject, useText } from '../../ui';
+import { FilterSelect, NoMatch, SearchBox } from '../cases/shared/lists';
 import { hasEnded, underWay, worstFirst } from './model';
 import { Quarantined, Slots } from './Queue';
 import { RunButton } from './RunButton';
@@ -16,7 +17,7 @@ export default function RunsPage() {
   const { path, to } = useProject();
   const filters = useFilters();
   const paging = usePaging();
-  const [q, status] = [filters.get('q'), filters.get('status')];
+  const [q, status] = [filters.get('search'), filters.get('status')];
   const [environment, caseId] = [Number(filters.get('environment')) || undefined, Number(filters.get('case')) || undefined];
   const query = { ...paging.query, q, status: status ? [status] : undefined, environment_id: environment, case_id: caseId };
   const runs = api.useQuery('get', '/projects/{project}/runs', { params: { path, query } }, {
@@ -24,9 +25,8 @@ export default function RunsPage() {
   });
   const queue = api.useQuery('get', '/projects/{project}/queue', { params: { path } }, { refetchInterval: 2000 }).data;
   const environments = api.useQuery('get', '/projects/{project}/environments', { params: { path, query: { limit: 500 } } }).data;
-  const clear = () => filters.set({ q: null, status: null, environment: null, case: null });
   const empty = q || status || environment || caseId ? (
-    <EmptyState title={t('No run matches', '没有符合条件的运行')} actions={<Button onClick={clear}>{t('Clear filters', '清除筛选')}</Button>} />
+    <NoMatch filter={{ search: q, status, environment, case: caseId }} />
   ) : (
     <EmptyState
       icon={<PlayCircleOutlined />} title={t('No runs yet', '还没有运行记录')}
@@ -40,20 +40,9 @@ export default function RunsPage() {
       <div className="stack">
         {queue && <Quarantined queue={queue} />}
         <div className="row">
-          <Input.Search
-            key={q} defaultValue={q} allowClear maxLength={200} style={{ width: 240 }} onSearch={(text) => filters.set({ q: text.trim() })}
-            aria-label={t('Search runs', '搜索运行')} placeholder={t('Search runs', '搜索运行')}
-          />
-          <Select
-            allowClear style={{ width: 180 }} aria-label={t('Status', '状态')} placeholder={t('Any status', '全部状态')}
-            value={status} onChange={(value) => filters.set({ status: value })}
-            options={[...underWay, ...worstFirst].map((value) => ({ value, label: t(statusText(value)) }))}
-          />
-          <Select
-            allowClear style={{ width: 170 }} aria-label={t('Environment', '环境')} placeholder={t('Any environment', '全部环境')}
-            value={environment} onChange={(value) => filters.set({ environment: value })}
-            options={environments?.items.map(({ id, name }) => ({ value: id, label: name }))}
-          />
+          <SearchBox label={t('Search runs', '搜索运行')} />
+          <FilterSelect name="status" label={t('Status', '状态')} width={170} options={[...underWay, ...worstFirst].map((one) => [one, t(statusText(one))])} />
+          <FilterSelect name="environment" label={t('Environment', '环境')} width={170} options={environments?.items.map(({ id, name }) => [`${id}`, name]) ?? []} />
           {caseId && <Tag closable onClose={() => filters.set({ case: null })}>{t('Runs of one case', '仅含某个用例的运行')}</Tag>}
           {queue && <Slots queue={queue} />}
         </div>

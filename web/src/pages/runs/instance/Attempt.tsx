@@ -1,17 +1,25 @@
 import { Alert, Tabs } from 'antd';
 import type { ReactNode } from 'react';
 import { api } from '../../../api/client';
-import type { Failure, InstanceDetail, Run, Step } from '../../../api/schema.gen';
+import type { Failure, InstanceDetail, LoggedRequest, Run, Step } from '../../../api/schema.gen';
 import { ErrorAlert, plural, useText } from '../../../ui';
 import { useRefetchOn } from '../follow';
 import { hasEnded, pathOf, stepText } from '../model';
 import { FailureCard } from './FailureCard';
 import { ConsoleLog, isConsoleError, isNetworkError, NetworkLog, Requests } from './Logs';
 import { Curl, Screenshots } from './parts';
-import { Comparison, Steps } from './Steps';
+import { Steps } from './Steps';
 import { VerdictForm } from './Verdict';
 
 const isAbout = (failure: Failure) => (step: Step) => step.failure?.summary.en === failure.summary.en;
+
+const readsResponse = /^ASSERT_(STATUS|HEADER|BODY|DURATION|JSON_PATH|JSON_SCHEMA|PAGE_API_CONSISTENCY)$/;
+
+/** The request that a step sent, or whose response it checked. */
+function requestBehind(step: Step, requests: LoggedRequest[]) {
+  const last = requests.findLast(({ position }) => position > 0 && position <= step.position);
+  return !step.reviewed_by && (last?.position === step.position || readsResponse.test(step.type)) ? last : undefined;
+}
 
 /** One try at an instance: why it did not pass, and then its steps and logs. */
 export function Attempt({ run, instance, attempt }: { run: Run; instance: InstanceDetail; attempt: number }) {
@@ -27,8 +35,7 @@ export function Attempt({ run, instance, attempt }: { run: Run; instance: Instan
   const culprit = failure && steps.find(isAbout(failure));
   const open = decides && instance.unreviewed > 0 ? steps.filter((step) => step.reviewable) : [];
   const loose = decides ? instance.evidence : [];
-  // Only a step that sent a request, or checked its response, is explained by it.
-  const request = culprit && !culprit.page && !instance.review && requests.findLast(({ position }) => position <= culprit.position);
+  const request = culprit && requestBehind(culprit, requests);
   const shot = culprit && (
     <Screenshots
       run={run} evidence={culprit.evidence}
@@ -50,8 +57,9 @@ export function Attempt({ run, instance, attempt }: { run: Run; instance: Instan
   return (
     <>
       {open.length > 0 ? <><VerdictForm run={run} instance={instance} steps={open} />{shot}</> : failure && (
-        <FailureCard failure={failure} status={decides && hasEnded(instance) ? instance.status : 'FAILED'} where={where?.filter(Boolean).join(' · ')}>
-          {culprit && <Comparison step={culprit} />}
+        <FailureCard
+          failure={failure} status={culprit?.status ?? instance.status} where={where?.filter(Boolean).join(' · ')} comparison={culprit?.comparison}
+        >
           {request && <Curl request={request} />}
           {shot}
         </FailureCard>

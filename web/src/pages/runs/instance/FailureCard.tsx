@@ -1,6 +1,7 @@
 import { Fragment, type CSSProperties, type ReactNode } from 'react';
-import type { Failure } from '../../../api/schema.gen';
+import type { Failure, Step } from '../../../api/schema.gen';
 import { capitalized, statusColor, useText, type Words } from '../../../ui';
+import { Comparison } from './parts';
 
 const classNames: Record<string, Words> = {
   ASSERTION: { en: 'Wrong result', zh: '结果不符' },
@@ -15,14 +16,23 @@ const classNames: Record<string, Words> = {
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
+interface Props {
+  failure: Failure;
+  status: string;
+  where?: string;
+  comparison?: Step['comparison'];
+  children?: ReactNode;
+}
+
 /** A whole failure: what went wrong, what was seen, and what to try. */
-export function FailureCard({ failure, status, where, children }: { failure: Failure; status: string; where?: ReactNode; children?: ReactNode }) {
+export function FailureCard({ failure, status, where, comparison, children }: Props) {
   const t = useText();
   const attempts = failure.attempts?.map(({ from_ms: from, to_ms: to, times, obstacle }) =>
     `${seconds(from)}${to > from ? ` – ${seconds(to)}` : ''}  ${t(obstacle)}${times > 1 ? t(` (${times} times)`, `（${times} 次）`) : ''}`);
+  const details = failure.details?.filter(({ label }) => !comparison || !['expected', 'observed'].includes(label.en)) ?? [];
   const facts = [
     [t('Effect', '影响'), t(failure.effect)],
-    ...(failure.details ?? []).map(({ label, text }) => [capitalized(t(label)), t(text)]),
+    ...details.map(({ label, text }) => [capitalized(t(label)), t(text)]),
     [t('Attempts', '尝试'), attempts?.join('\n')],
     [t('Try', '建议'), t(failure.hint)],
   ].filter(([, text]) => text);
@@ -33,6 +43,7 @@ export function FailureCard({ failure, status, where, children }: { failure: Fai
         <h3>{capitalized(t(failure.summary))}</h3>
         {where && <div className="muted">{where}</div>}
       </div>
+      <Comparison comparison={comparison} />
       {facts.length > 0 && <dl>{facts.map(([label, text], i) => <Fragment key={i}><dt>{label}</dt><dd>{text}</dd></Fragment>)}</dl>}
       {children}
     </section>

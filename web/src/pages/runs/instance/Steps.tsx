@@ -2,7 +2,7 @@ import type { Run, Step } from '../../../api/schema.gen';
 import { capitalized, Duration, StatusTag, useText, type Words } from '../../../ui';
 import { stepText } from '../model';
 import { FailureCard } from './FailureCard';
-import { Screenshots, Versus } from './parts';
+import { Comparison, Screenshots } from './parts';
 
 const phases: Record<Step['phase'], Words> = {
   login: { en: 'Sign-in', zh: '登录' },
@@ -33,11 +33,6 @@ export function Steps({ run, steps, culprit }: Props) {
   );
 }
 
-export function Comparison({ step: { comparison } }: { step: Step }) {
-  const t = useText();
-  return comparison && <Versus sides={[[t('Expected', '预期'), t(comparison.expected)], [t('Observed', '实际'), t(comparison.observed)]]} />;
-}
-
 function StepRow({ run, step, explained }: { run: Run; step: Step; explained: boolean }) {
   const t = useText();
   const timed = step.status !== 'NOT_RUN' && step.status !== 'RUNNING' && !step.reviewed_by;
@@ -52,8 +47,9 @@ function StepRow({ run, step, explained }: { run: Run; step: Step; explained: bo
         {step.notes.map((note, i) => <div key={i} className="muted">{capitalized(t(note))}</div>)}
         {!explained && (
           <>
-            <Comparison step={step} />
-            {step.failure && <FailureCard failure={step.failure} status={step.status} />}
+            {step.failure
+              ? <FailureCard failure={step.failure} status={step.status} comparison={step.comparison} />
+              : <Comparison comparison={step.comparison} />}
             <Screenshots run={run} evidence={step.evidence} small={!step.failure} label={t(`Screenshot of step ${number}`, `第 ${number} 步的截图`)} />
           </>
         )}

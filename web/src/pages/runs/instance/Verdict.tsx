@@ -2,22 +2,32 @@ import { Alert, Input, Radio } from 'antd';
 import { useState } from 'react';
 import { api } from '../../../api/client';
 import type { InstanceDetail, Review, Run, Step } from '../../../api/schema.gen';
-import { ErrorAlert, RoleButton, Time, useDenied, useText, useUnsavedGuard } from '../../../ui';
+import { ErrorAlert, RoleButton, Time, useDenied, useText } from '../../../ui';
+import { keptInTab } from '../kept';
 import { hasEnded, pathOf, stepText } from '../model';
+
+interface Draft {
+  found: Record<number, boolean>;
+  note: string;
+}
+
+/** A verdict that has not been recorded outlasts a reload, or a look at another case. */
+function useDraft(key: string) {
+  const [draft, setDraft] = useState(() => JSON.parse(keptInTab.getItem(key) ?? '{"found": {}, "note": ""}') as Draft);
+  function change(changes: Partial<Draft>) {
+    setDraft({ ...draft, ...changes });
+    keptInTab.setItem(key, JSON.stringify({ ...draft, ...changes }));
+  }
+  return { ...draft, change };
+}
 
 /** Takes a person's verdict on a manual check, and on each assertion that it kept the run from reaching. Nothing is chosen beforehand. */
 export function VerdictForm({ run, instance, steps }: { run: Run; instance: InstanceDetail; steps: Step[] }) {
   const t = useText();
   const denied = useDenied('tester');
-  const draftKey = `sentinel.verdict.${run.key}.${instance.number}`;
-  const [found, setFound] = useState<Record<number, boolean>>({});
-  // The note outlasts a look at another case.
-  const [note, setNote] = useState(() => sessionStorage.getItem(draftKey) ?? '');
-  const give = api.useMutation('post', '/projects/{project}/runs/{run}/instances/{number}/verdict', {
-    meta: { inline: true }, onSuccess: () => sessionStorage.removeItem(draftKey),
-  });
+  const { found, note, change } = useDraft(`sentinel.verdict.${run.key}.${instance.number}`);
+  const give = api.useMutation('post', '/projects/{project}/runs/{run}/instances/{number}/verdict', { meta: { inline: true } });
   const verdicts = Object.entries(found).map(([step, passed]) => ({ step: Number(step), passed }));
-  useUnsavedGuard(verdicts.length > 0 && !give.isSuccess);
   const settled = verdicts.length === steps.length || verdicts.some(({ passed }) => !passed);
   const closed = !!denied || !hasEnded(run) || give.isSuccess;
   return (
@@ -35,18 +45,14 @@ export function VerdictForm({ run, instance, steps }: { run: Run; instance: Inst
           <span><span className="muted">{number}</span> {stepText(t, step)}</span>
           <Radio.Group
             aria-label={t(`Step ${number}`, `第 ${number} 步`)} disabled={closed} value={found[number]}
-            onChange={(event) => setFound({ ...found, [number]: event.target.value === true })}
+            onChange={(event) => change({ found: { ...found, [number]: event.target.value === true } })}
             options={[{ value: true, label: t('Pass', '通过') }, { value: false, label: t('Fail', '不通过') }]}
           />
         </div>
       ))}
       <Input.TextArea
         aria-label={t('Note', '备注')} placeholder={t('Note: what you saw (optional)', '备注：你看到了什么（选填）')} autoSize={{ minRows: 2, maxRows: 8 }}
-        maxLength={2000} disabled={closed} value={note}
-        onChange={({ target }) => {
-          setNote(target.value);
-          sessionStorage.setItem(draftKey, target.value);
-        }}
+        maxLength={2000} disabled={closed} value={note} onChange={(event) => change({ note: event.target.value })}
       />
       <ErrorAlert error={give.error} />
       <div className="row">

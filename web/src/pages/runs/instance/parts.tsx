@@ -1,7 +1,7 @@
 import { Image, Typography } from 'antd';
 import { useState } from 'react';
 import { apiUrl } from '../../../api/client';
-import type { Evidence, LoggedRequest, Run } from '../../../api/schema.gen';
+import type { Evidence, LoggedRequest, Run, Step } from '../../../api/schema.gen';
 import { capitalized, useText } from '../../../ui';
 import { addressOf } from '../model';
 
@@ -12,6 +12,11 @@ export function Versus({ sides }: { sides: [label: string, text: string][] }) {
       {sides.map(([label, text]) => <div key={label} role="group" aria-label={label}><span>{label}</span><pre tabIndex={0}>{text}</pre></div>)}
     </div>
   );
+}
+
+export function Comparison({ comparison }: { comparison: Step['comparison'] }) {
+  const t = useText();
+  return comparison && <Versus sides={[[t('Expected', '预期'), t(comparison.expected)], [t('Observed', '实际'), t(comparison.observed)]]} />;
 }
 
 export function Screenshots({ run, evidence, label, small }: { run: Run; evidence: Evidence[]; label: string; small?: boolean }) {

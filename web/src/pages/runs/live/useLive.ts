@@ -21,14 +21,15 @@ function stamped(json: string) {
 const decode = async ({ jpeg }: { jpeg: string }) => createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
 
 /** A run's latest picture, and why there is no newer one. The caller lasts for one run only. */
-export function useLive(run: Run, connected: boolean) {
-  const [view, setView] = useState<{ shown?: Shown; trouble?: Words; over?: boolean }>({});
+export function useLive(run: Run, instance: number, connected: boolean) {
+  const [view, setView] = useState<{ shown?: Shown; trouble?: Words }>({});
+  const [over, setOver] = useState<number>(); // the instance whose stream has ended
   const [gate] = useState(() => new FrameGate<ReturnType<typeof stamped>, ImageBitmap>(run.id, {
     decode,
     show: (stamp, picture) => setView({ shown: { stamp, picture } }),
     undecodable: () => setView((before) => ({ ...before, trouble: undecodable })),
   }));
-  const address = connected && !view.over ? `${addressOf(run)}/live` : undefined;
+  const address = connected && over !== instance ? `${addressOf(run)}/live?instance=${instance}` : undefined;
   useEffect(() => {
     if (!address) return;
     const hangUp = listen(() => address, {
@@ -36,14 +37,16 @@ export function useLive(run: Run, connected: boolean) {
       view(json) {
         const { state, message } = JSON.parse(json) as LiveState;
         gate.drop();
-        setView((before) => (state === 'failed' ? { ...before, trouble: message } : { over: state === 'ended' }));
+        if (state === 'ended') setOver(instance);
+        else setView((before) => ({ ...before, trouble: message }));
       },
     }, () => setView((before) => ({ ...before, trouble: disconnected })));
     return () => {
       hangUp();
       gate.drop();
-      setView(({ over }) => ({ over })); // the picture would be old by the time that it is seen again
     };
-  }, [address, gate]);
+  }, [address, instance, gate]);
+  // The picture would be old by the time that it is seen again.
+  if ((!connected || over === 0) && (view.shown || view.trouble)) setView({});
   return view;
 }
