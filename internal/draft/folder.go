@@ -57,7 +57,7 @@ func Open(path string) (*Folder, error) {
 		err = unwritable(path, err)
 	}
 	for _, record := range f.records {
-		f.written[[2]string{folded(record.Name), record.SHA256}] = true
+		f.written[[2]string{Folded(record.Name), record.SHA256}] = true
 	}
 	return f, err
 }
@@ -83,7 +83,7 @@ func (f *Folder) readListing(data []byte) error {
 		return f.Damaged(err)
 	}
 	for _, record := range listing.Files {
-		f.latest[folded(record.Name)] = record
+		f.latest[Folded(record.Name)] = record
 	}
 	f.records = append(f.records, listing.Files...)
 	return nil
@@ -126,7 +126,7 @@ func (f *Folder) inspect(root *os.Root, name string) (found, error) {
 	}
 	data, err := root.ReadFile(name)
 	sum := checksum(data)
-	return found{sum: sum, foreign: !f.written[[2]string{folded(name), sum}]}, err
+	return found{sum: sum, foreign: !f.written[[2]string{Folded(name), sum}]}, err
 }
 
 // checksum ignores the line endings that version control may have changed.

@@ -26,20 +26,20 @@ func FileName(text string) string {
 	if name == "" {
 		return "untitled"
 	}
-	if isReserved(strings.ToLower(name)) {
+	if IsReserved(strings.ToLower(name)) {
 		name += "_"
 	}
 	return name
 }
 
-// isReserved reports a device of Windows, or the folder that a run does not enter.
-func isReserved(name string) bool {
+// IsReserved reports a device of Windows, or the folder that a run does not enter.
+func IsReserved(name string) bool {
 	return slices.Contains([]string{"con", "prn", "aux", "nul", "node_modules"}, name) ||
 		len(name) == len("com1") && (name[:3] == "com" || name[:3] == "lpt") && unicode.IsDigit(rune(name[3]))
 }
 
-// folded is what a file system that ignores letter case and Unicode forms makes of a name.
-func folded(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
+// Folded is what a file system that ignores letter case and Unicode forms makes of a name.
+func Folded(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 
 // Names hands out paths that stay distinct where letter case is ignored. The zero value is ready.
 type Names struct {
@@ -53,16 +53,16 @@ func (n *Names) Take(name string) string {
 		n.taken, n.folders = map[string]int{}, map[string]string{}
 	}
 	folder, base := path.Split(name)
-	if _, known := n.folders[folded(folder)]; !known {
-		n.folders[folded(folder)] = folder
+	if _, known := n.folders[Folded(folder)]; !known {
+		n.folders[Folded(folder)] = folder
 	}
-	folder = n.folders[folded(folder)]
+	folder = n.folders[Folded(folder)]
 	stem, _, _ := strings.Cut(base, ".")
-	wanted := folded(name)
-	for name = folder + base; n.taken[folded(name)] > 0; {
+	wanted := Folded(name)
+	for name = folder + base; n.taken[Folded(name)] > 0; {
 		n.taken[wanted]++
 		name = folder + stem + "-" + strconv.Itoa(n.taken[wanted]) + base[len(stem):]
 	}
-	n.taken[folded(name)] = 1
+	n.taken[Folded(name)] = 1
 	return name
 }

@@ -58,6 +58,8 @@ func needsEscape(r rune) bool {
 
 func yamlNode(node *tree.Node, inFlow bool) *yaml.Node {
 	switch {
+	case node != nil && node.Kind == tree.Null && node.Style == tree.Plain: // as it was typed, since it may be text
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: node.Text}
 	case node == nil || node.Kind == tree.Null:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	case node.Kind == tree.String:

@@ -85,7 +85,7 @@ func renderAll(files []File) []output {
 
 // place decides where one draft goes.
 func (w *writing) place(out output) error {
-	before := w.latest[folded(out.Name)]
+	before := w.latest[Folded(out.Name)]
 	if before.Name != "" && before.Name != out.Name && w.Edited(before.Name) {
 		out.Name = before.Name // the two differ only in letter case
 	}
@@ -119,7 +119,7 @@ func (w *writing) place(out output) error {
 func (w *writing) add(out output, there found) {
 	w.listed = append(w.listed, out.Record)
 	// Where letter case is ignored, removing the name's earlier spelling removes this file.
-	if there.sum != out.SHA256 || w.latest[folded(out.Name)].Name != out.Name {
+	if there.sum != out.SHA256 || w.latest[Folded(out.Name)].Name != out.Name {
 		w.pending = append(w.pending, out)
 	}
 }

@@ -2,7 +2,6 @@ package load
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -47,9 +46,9 @@ func (l *loader) flowPaths(deep bool, dirs ...string) (paths []string) {
 		if _, listed := l.listings[key]; !listed {
 			l.listings[key] = nil
 			// A folder that cannot be read holds no flow; a named one has been reported.
-			_ = walk(dir, deep, func(path string, kind fileKind) {
+			_ = l.walk(dir, deep, func(path string, kind fileKind) {
 				if kind == flowKind {
-					l.listings[key] = append(l.listings[key], realPath(path))
+					l.listings[key] = append(l.listings[key], l.disk.Real(path))
 				}
 			})
 		}
@@ -112,9 +111,12 @@ func (l *loader) flowsByPath(name string, dirs []string) []candidate {
 	}
 	for _, dir := range dirs {
 		for _, ending := range []string{"", ".flow.yaml", ".flow.yml", ".flow.json"} {
-			path := testcase.Resolve(dir, name+ending)
-			if _, err := os.Stat(path); err == nil && kindOf(path) == flowKind {
-				return l.wholeFile(realPath(path))
+			path, err := l.disk.Resolve(dir, name+ending)
+			if err != nil {
+				continue
+			}
+			if _, err := l.disk.Stat(path); err == nil && kindOf(path) == flowKind {
+				return l.wholeFile(l.disk.Real(path))
 			}
 		}
 	}

@@ -4,6 +4,8 @@ package load
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -36,10 +38,19 @@ type Options struct {
 	FlowFolders []string
 	// OpenAPI is the path of the project's OpenAPI document, if it has one.
 	OpenAPI string
+	// Confined is an absolute folder. Paths are taken and shown from it, nothing outside it is looked at, and it is the default Root.
+	Confined string
+	// Files, if set, stands in for the Confined folder.
+	Files fs.FS
+	// Opened, if set, hears of each file that is read, by its absolute path and from any goroutine.
+	Opened func(path string)
+	// Contracts, if set, saves parsing the same OpenAPI document at each load.
+	Contracts *ContractCache
 }
 
 type loader struct {
 	settings     Options
+	disk         testcase.Disk
 	options      testcase.FileOptions
 	data         datafile.Options
 	folders      []string // absolute: the named ones and the root
@@ -57,6 +68,19 @@ type loader struct {
 // Cases loads case files, folders of them and requirement documents, in the order given.
 // Its error is testcase.Problems, and holds the faults of every file. Finding no case is not an error.
 func Cases(paths []string, options Options) ([]*testcase.Case, error) {
+	drafts, problems := Drafts(paths, options)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	var cases []*testcase.Case
+	for _, draft := range drafts {
+		cases = append(cases, draft.Case)
+	}
+	return cases, nil
+}
+
+// Drafts is Cases for an editor: it returns what could be read beside the faults.
+func Drafts(paths []string, options Options) ([]testcase.Draft, testcase.Problems) {
 	l, err := newLoader(options)
 	if err != nil {
 		return nil, testcase.Problems{{Source: testcase.Source{File: "."}, Message: err.Error()}}
@@ -69,7 +93,7 @@ func Cases(paths []string, options Options) ([]*testcase.Case, error) {
 	}
 	_ = group.Wait() // faults are kept as problems
 
-	var cases []*testcase.Case
+	var drafts []testcase.Draft
 	for _, in := range inputs {
 		l.problems = append(l.problems, in.file.Problems...)
 		room := l.options.Limits.Nodes
@@ -78,16 +102,13 @@ func Cases(paths []string, options Options) ([]*testcase.Case, error) {
 			draft.Rows = l.rows(draft, in.file.Dir)
 			draft.Contract = l.contractFor(in.file.Dir)
 			l.checkOperations(draft.Case)
-			cases = append(cases, draft.Case)
+			drafts = append(drafts, draft)
 		}
 		if in.kind == flowKind {
-			l.checkFlowFile(realPath(in.path))
+			l.checkFlowFile(l.disk.Real(in.path))
 		}
 	}
-	if len(l.problems) > 0 {
-		return nil, l.problems.Sorted()
-	}
-	return cases, nil
+	return drafts, l.problems.Sorted()
 }
 
 // DocumentLimit is how large a requirement or OpenAPI document, or a data file, may be.
@@ -102,14 +123,23 @@ func (o Options) Reading() document.Options {
 
 func newLoader(options Options) (*loader, error) {
 	limits, reading := options.Limits, options.Reading()
-	workDir, err := filepath.Abs(".")
+	workDir, err := filepath.Abs(cmp.Or(options.Confined, "."))
+	var disk testcase.Disk
+	if options.Confined != "" {
+		disk, options.Root = testcase.Disk{Confined: workDir, Files: options.Files}, cmp.Or(options.Root, workDir)
+	}
+	if options.Opened != nil {
+		disk.Opened = &options.Opened
+	}
 	l := &loader{
 		options: testcase.FileOptions{
 			Encoding: options.Encoding,
 			Bytes:    limits.CaseFileBytes,
 			Limits:   tree.Limits{Depth: limits.Depth, Nodes: limits.Nodes}.OrDefault(),
+			Disk:     disk,
 		},
 		settings:     options,
+		disk:         disk,
 		data:         datafile.Options{Size: options.DocumentLimit(), UnpackedBytes: reading.UnpackedBytes, Rows: reading.Rows},
 		workDir:      workDir,
 		flowFiles:    map[string]*flowFile{},
@@ -130,6 +160,11 @@ func newLoader(options Options) (*loader, error) {
 
 // parse runs beside other calls, so it changes nothing but its input.
 func (l *loader) parse(in *input) {
+	defer func() { // no caller can recover for this goroutine, and one file must not end a server
+		if cause := recover(); cause != nil {
+			in.file, in.drafts = &testcase.File{Problems: testcase.Problems{unreadable(in.name, fmt.Errorf("%v", cause))}}, nil
+		}
+	}()
 	switch in.kind {
 	case caseKind:
 		var readable bool
@@ -137,7 +172,7 @@ func (l *loader) parse(in *input) {
 			in.drafts = in.file.Cases()
 		}
 	case documentKind:
-		data, err := textfile.Read(in.name, l.data.Size)
+		data, err := l.disk.Read(in.path, l.data.Size)
 		if err != nil {
 			in.file = &testcase.File{Problems: testcase.Problems{unreadable(in.name, err)}}
 			return
@@ -149,7 +184,7 @@ func (l *loader) parse(in *input) {
 }
 
 func (l *loader) open(name string, limit textfile.Limit) (file *testcase.File, readable bool) {
-	text, err := textfile.ReadText(name, limit, l.options.Encoding)
+	text, err := l.disk.ReadText(l.absolute(name), limit, l.options.Encoding)
 	file = testcase.NewFile(name, filepath.Dir(l.absolute(name)), text, l.options)
 	if err != nil {
 		file.Problems = append(file.Problems, unreadable(name, err))
@@ -174,13 +209,17 @@ func (l *loader) rows(draft testcase.Draft, dir string) []testcase.Row {
 	if data.File == "" {
 		return nil
 	}
-	data.File = testcase.Resolve(dir, data.File)
+	var err error
+	if data.File, err = l.disk.Resolve(dir, data.File); err != nil {
+		l.report(draft.DataSource, "the data file "+draft.Data.File+" cannot be used: "+err.Error())
+		return nil
+	}
 	if rows, read := l.tables[data]; read {
 		return slices.Clip(rows)
 	}
 	options := l.data
 	options.Encoding, options.Sheet = cmp.Or(data.Encoding, l.options.Encoding), data.Sheet
-	table, err := datafile.Read(data.File, options)
+	table, err := l.table(data.File, options)
 	if _, inRow := errors.AsType[*textfile.Error](err); inRow {
 		l.problems = append(l.problems, unreadable(l.shown(data.File), err))
 	} else if err != nil {
@@ -192,4 +231,12 @@ func (l *loader) rows(draft testcase.Draft, dir string) []testcase.Row {
 	}
 	l.tables[data] = rows
 	return rows
+}
+
+func (l *loader) table(path string, options datafile.Options) ([]map[string]string, error) {
+	if _, err := l.disk.Stat(path); l.disk.Files != nil || err != nil && l.disk.Confined != "" {
+		return nil, err // of a folder that is only stood in for, the rows are not read
+	}
+	l.disk.Note(path)
+	return datafile.Read(path, options)
 }

@@ -11,6 +11,15 @@ import (
 	"sentinel/internal/testcase"
 )
 
+// IsCaseFile reports whether a run takes a file of this name for cases.
+func IsCaseFile(name string) bool { return kindOf(name) == caseKind }
+
+// IsFlowFile reports whether a run takes a file of this name for flows.
+func IsFlowFile(name string) bool { return kindOf(name) == flowKind }
+
+// IsHidden reports whether a run passes over a file or folder of this name.
+func IsHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
 type fileKind int
 
 const (
@@ -53,9 +62,12 @@ func (l *loader) gather(paths []string) []*input {
 	seen, realDirs := map[string]bool{}, map[string]string{}
 	add := func(name string, kind fileKind) {
 		path := l.absolute(name)
+		if l.disk.Confined != "" {
+			name = l.disk.Shown(path)
+		}
 		dir := filepath.Dir(path)
 		if realDirs[dir] == "" {
-			realDirs[dir] = realPath(dir)
+			realDirs[dir] = l.disk.Real(dir)
 		}
 		if key := filepath.Join(realDirs[dir], filepath.Base(path)); !seen[key] {
 			seen[key] = true
@@ -63,13 +75,13 @@ func (l *loader) gather(paths []string) []*input {
 		}
 	}
 	for _, name := range paths {
-		info, err := os.Stat(name)
+		info, err := l.stat(name)
 		switch name = filepath.Clean(name); {
 		case err != nil:
 			l.problems = append(l.problems, unreadable(name, err))
 		case info.IsDir():
 			l.folders = append(l.folders, l.absolute(name))
-			l.problems = append(l.problems, walk(name, true, add)...)
+			l.problems = append(l.problems, l.walk(name, true, add)...)
 		case kindOf(name) == otherKind:
 			l.report(testcase.Source{File: name}, "this is neither a case file (*.case.yaml, *.case.yml, *.case.json) nor a requirement document "+
 				"(.md, .txt, .docx, .pdf, .xlsx, .csv, .xmind, .feature); `sentinel generate` makes cases from an OpenAPI document")
@@ -80,31 +92,35 @@ func (l *loader) gather(paths []string) []*input {
 	return inputs
 }
 
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+func (l *loader) stat(name string) (fs.FileInfo, error) {
+	if l.disk.Confined == "" {
+		return os.Stat(name)
 	}
-	return path
+	path, err := l.disk.Resolve(l.workDir, name)
+	if err != nil {
+		return nil, err
+	}
+	return l.disk.Stat(path)
 }
 
 // walk visits a folder's case and flow files in the order of their names. It follows links to folders, each once.
-func walk(root string, deep bool, visit func(name string, kind fileKind)) (problems testcase.Problems) {
+func (l *loader) walk(root string, deep bool, visit func(name string, kind fileKind)) (problems testcase.Problems) {
 	var entered []string
 	var enter func(dir string)
 	enter = func(dir string) {
-		entries, err := os.ReadDir(dir)
+		entries, err := l.disk.ReadDir(l.absolute(dir))
 		if err != nil {
 			problems = append(problems, unreadable(dir, err))
 		}
 		for _, entry := range entries {
 			name := filepath.Join(dir, entry.Name())
 			switch kind := kindOf(name); {
-			case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+			case IsHidden(entry.Name()):
 			case !entry.IsDir() && (kind == caseKind || kind == flowKind):
 				visit(name, kind)
 			case deep && entry.IsDir():
 				enter(name)
-			case deep && entry.Type()&fs.ModeSymlink != 0 && leadsElsewhere(name, root, entered):
+			case deep && l.disk.Confined == "" && entry.Type()&fs.ModeSymlink != 0 && leadsElsewhere(name, root, entered):
 				entered = append(entered, name)
 				enter(name)
 			}
@@ -118,7 +134,7 @@ func walk(root string, deep bool, visit func(name string, kind fileKind)) (probl
 func leadsElsewhere(link, root string, entered []string) bool {
 	resolve := func(name string) string {
 		path, _ := filepath.Abs(name)
-		return strings.TrimSuffix(realPath(path), string(filepath.Separator)) + string(filepath.Separator)
+		return strings.TrimSuffix(testcase.Disk{}.Real(path), string(filepath.Separator)) + string(filepath.Separator)
 	}
 	info, err := os.Stat(link)
 	return err == nil && info.IsDir() && !slices.ContainsFunc(append([]string{root}, entered...), func(walked string) bool {
@@ -135,6 +151,9 @@ func (l *loader) absolute(name string) string {
 
 // shown spells an absolute path from the working folder, if it lies below it.
 func (l *loader) shown(path string) string {
+	if l.disk.Confined != "" {
+		return l.disk.Shown(path)
+	}
 	if relative, err := filepath.Rel(l.workDir, path); err == nil && filepath.IsLocal(relative) {
 		return relative
 	}

@@ -15,16 +15,24 @@ import (
 // Import lists a document's requirements. With an earlier listing, what is still there keeps its ID and its corrections,
 // and the result says what changed. It changes neither argument.
 func Import(earlier Listing, read []requirement.Requirement) Listing {
+	return ImportBeside(earlier, read, nil)
+}
+
+// ImportBeside is Import for a document among others, whose IDs it does not make up again.
+func ImportBeside(earlier Listing, read []requirement.Requirement, others []string) Listing {
 	listing := Listing{Requirements: make([]Requirement, len(read))}
 	for i, req := range read {
 		listing.Requirements[i] = listed(req)
 	}
+	before, after := newSide(earlier.Requirements), newSide(listing.Requirements)
 	if len(earlier.Requirements) == 0 {
+		if len(others) > 0 {
+			giveIDs(before, after, nil, others)
+		}
 		return listing
 	}
-	before, after := newSide(earlier.Requirements), newSide(listing.Requirements)
 	pairUp(before, after)
-	giveIDs(before, after, earlier.Retired)
+	giveIDs(before, after, earlier.Retired, others)
 	listing.Changes = compare(before, after)
 
 	listing.Retired = map[string]string{}
@@ -57,10 +65,15 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-func giveIDs(before, after *side, retired map[string]string) {
+func giveIDs(before, after *side, retired map[string]string, others []string) {
 	used := idSource{taken: map[string]bool{}, next: map[string]int{}, byDigest: map[string]string{}}
+	for _, id := range others {
+		used.taken[id] = true
+	}
 	for id, sum := range retired {
-		used.taken[id], used.byDigest[sum] = true, max(id, used.byDigest[sum])
+		if !used.taken[id] {
+			used.taken[id], used.byDigest[sum] = true, max(id, used.byDigest[sum])
+		}
 	}
 	for _, old := range before.all() {
 		used.taken[*old.id] = true

@@ -2,6 +2,7 @@
 package reqcase
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -153,7 +154,7 @@ func (c *compiler) add(node *tree.Node, clauses []sentence.Clause) Cause {
 		}
 	}
 	text := `{"name": "draft", "steps": [` + string(node.AppendJSON(nil)) + "]}"
-	file := testcase.NewFile("draft.case.json", c.Dir, text, c.Options)
+	file := testcase.NewFile("draft.case.json", cmp.Or(c.Dir, c.Options.Disk.Confined), text, c.Options)
 	drafts := file.Cases()
 	if len(file.Problems) > 0 || len(drafts[0].Steps) != len(clauses) {
 		return InvalidStep

@@ -11,9 +11,12 @@ type blob struct {
 	Content []byte
 }
 
+// HashOf is the name that PutBlob gives to content.
+func HashOf(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
 // PutBlob keeps bytes under their hash.
 func (t *Tx) PutBlob(ctx context.Context, content []byte) (hash string, err error) {
-	hash = fmt.Sprintf("%x", sha256.Sum256(content))
+	hash = HashOf(content)
 	_, err = t.db.NewInsert().Model(&blob{Hash: hash, Content: append([]byte{}, content...)}).On("CONFLICT DO NOTHING").Exec(ctx)
 	return hash, err
 }

@@ -89,6 +89,8 @@ type Step struct {
 	Flow    *Flow  // what USE runs, or what AS_USER signs in with
 	Until   []Step // an API_REQUEST's until, which Args holds too
 	Dir     string // the absolute folder of the file that it was written in; the working folder if empty
+	Disk    Disk
+	Item    int // which item of its list it came from: a sentence may give several steps
 	Source  Source
 }
 

@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"sentinel/internal/jsonquery"
 	"sentinel/internal/template"
-	"sentinel/internal/textfile"
 	"sentinel/internal/tree"
 )
 
@@ -28,16 +26,6 @@ func isBelow(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// leadsBelow follows symbolic links. A path that leads nowhere is judged by its spelling.
-func leadsBelow(dir, path string) bool {
-	realDir, dirErr := filepath.EvalSymlinks(dir)
-	realPath, pathErr := filepath.EvalSymlinks(path)
-	if dirErr != nil || pathErr != nil {
-		return isBelow(dir, path)
-	}
-	return isBelow(dir, path) && isBelow(realDir, realPath)
-}
-
 // sentFile is a file that leaves the machine, so a case may name only its own. It need not exist until the step runs.
 func (r *reader) sentFile(f *field, node *tree.Node) any {
 	written, ok := r.text(f, node, template.Plain)
@@ -45,27 +33,25 @@ func (r *reader) sentFile(f *field, node *tree.Node) any {
 		return nil
 	}
 	dir, err := filepath.Abs(r.step.Dir)
-	path := Resolve(dir, written)
-	if err != nil || !leadsBelow(dir, path) {
+	path, below := r.step.Disk.below(dir, written)
+	if err != nil || !below {
 		r.reject(f, node, "the file %s lies outside the case file's folder; put it beside the case file or below it",
 			"文件 %s 不在用例文件所在的目录内，请把它放在用例文件旁边或其子目录中", written)
 		return nil
 	}
-	if r.scope != nil && !isFile(path) {
-		r.reject(f, node, "there is no file %s in %s", "%[2]s 中没有文件 %[1]s", written, dir)
+	if r.scope != nil && !r.step.Disk.isFile(path) {
+		r.reject(f, node, "there is no file %s in %s", "%[2]s 中没有文件 %[1]s", written, r.step.Disk.Shown(dir))
 	}
 	return path
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 func (r *reader) authority(f *field, node *tree.Node) any {
 	return r.refined(f, node, template.Plain, func(written string) (string, error) {
-		path := Resolve(r.file.Dir, written)
-		if !isFile(path) {
+		path, err := r.file.options.Disk.Resolve(r.file.Dir, written)
+		if err != nil {
+			return "", fmt.Errorf("cannot read %s: %w", written, err)
+		}
+		if !r.file.options.Disk.isFile(path) {
 			return "", fmt.Errorf("there is no file %s beside the case file", written)
 		}
 		return path, nil
@@ -112,13 +98,16 @@ func (r *reader) checkSchema(value *tree.Node, raw []byte) error {
 
 func (r *reader) schemaFile(written string) (*tree.Node, error) {
 	var options FileOptions
-	path := Resolve(r.step.Dir, written)
 	if r.file != nil {
 		options = r.file.options
-	} else if !leadsBelow(r.step.Dir, path) { // a response may have supplied the name
+	} else if _, below := r.step.Disk.below(r.step.Dir, written); !below { // a response may have supplied the name
 		return nil, fmt.Errorf("%s lies outside the case file's folder", written)
 	}
-	text, err := textfile.ReadText(path, options.SizeLimit(), options.Encoding)
+	var text string
+	path, err := r.step.Disk.Resolve(r.step.Dir, written)
+	if err == nil {
+		text, err = r.step.Disk.ReadText(path, options.SizeLimit(), options.Encoding)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", written, err)
 	}

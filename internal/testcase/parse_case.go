@@ -64,6 +64,7 @@ type DataFile struct {
 // Draft is a case whose flows and data rows have yet to be found.
 type Draft struct {
 	*Case
+	Node                    *tree.Node // as it was written
 	LoginName               string
 	Data                    DataFile
 	LoginSource, DataSource Source
@@ -77,7 +78,9 @@ func (f *File) Cases() []Draft {
 		var keys caseKeys
 		r := reader{file: f, static: true}
 		r.fill(reflect.ValueOf(&keys), node, "a case")
-		drafts[i] = Draft{LoginName: keys.Login, Data: keys.Data, LoginSource: f.sourceOf(node.Get("login")), DataSource: f.sourceOf(node.Get("data"))}
+		drafts[i] = Draft{
+			Node: node, LoginName: keys.Login, Data: keys.Data, LoginSource: f.sourceOf(node.Get("login")), DataSource: f.sourceOf(node.Get("data")),
+		}
 		drafts[i].Case = &Case{
 			Name: keys.Name, File: f.Name, Line: node.Line, Priority: cmp.Or(keys.Priority, r.priority, DefaultPriority),
 			Tags: keys.Tags, Scenario: keys.Scenario, Covers: keys.Covers, Vars: keys.Vars, Timeout: keys.Timeout, Locks: keys.Locks,

@@ -30,8 +30,11 @@ func (r *reader) steps(f *field, node *tree.Node) any {
 		r.fail(node.Position, "%s is empty", f.name)
 	}
 	steps := make([]Step, 0, len(node.Items))
-	for _, item := range node.Items {
-		steps = append(steps, r.item(item)...)
+	for i, item := range node.Items {
+		for _, step := range r.item(item) {
+			step.Item = i
+			steps = append(steps, step)
+		}
 	}
 	for _, step := range steps {
 		if step.Needed != (Condition{}) && f.name != "cleanup" {
@@ -143,7 +146,7 @@ func (r *reader) longForm(d definition, member tree.Member) (*tree.Node, bool) {
 // newStep checks a step's arguments and keeps a copy of them, because an alias may share the original.
 func (r *reader) newStep(d definition, written *tree.Node, source Source) Step {
 	args := &tree.Node{Kind: tree.Map, Style: written.Style, Position: written.Position}
-	step := Step{Type: d.name, Args: args, Dir: r.file.Dir, Source: source}
+	step := Step{Type: d.name, Args: args, Dir: r.file.Dir, Disk: r.file.options.Disk, Source: source}
 	own := reader{file: r.file, step: &step}
 	var common []tree.Member
 	for _, member := range written.Members {
@@ -227,8 +230,11 @@ func (f *File) Sentence(text string, at tree.Position) []Step {
 }
 
 // FromSentence compiles a sentence that belongs to no file. Its error is Problems.
-func FromSentence(text string) ([]Step, error) {
-	file := NewFile("sentence", "", text, FileOptions{})
+func FromSentence(text string) ([]Step, error) { return FromSentenceOn(Disk{}, text) }
+
+// FromSentenceOn is FromSentence for a sentence that stands at the top of a confined folder.
+func FromSentenceOn(disk Disk, text string) ([]Step, error) {
+	file := NewFile("sentence", disk.Confined, text, FileOptions{Disk: disk})
 	if steps := file.Sentence(text, tree.Position{Line: 1, Column: 1}); len(file.Problems) == 0 {
 		return steps, nil
 	}

@@ -16,6 +16,7 @@ type FileOptions struct {
 	Encoding string
 	Bytes    int64
 	Limits   tree.Limits
+	Disk     Disk
 }
 
 // SizeLimit is how large such a file may be.
