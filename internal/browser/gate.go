@@ -116,9 +116,9 @@ func (g *gate) serveHTTP(ctx context.Context, client net.Conn) {
 		return
 	}
 	fromServer := bufio.NewReader(server)
-	response, err := http.ReadResponse(fromServer, request)
+	response, err := http.ReadResponse(fromServer, request) //nolint:bodyclose // the connection ends with ctx
 	for err == nil && response.StatusCode < http.StatusOK {
-		response, err = http.ReadResponse(fromServer, request)
+		response, err = http.ReadResponse(fromServer, request) //nolint:bodyclose // as above
 	}
 	if err != nil {
 		return
