@@ -1,0 +1,65 @@
+package load
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sentinel/internal/template"
+)
+
+func TestAConfinedCaseLearnsNothingOfWhatLiesOutside(t *testing.T) {
+	const check = "steps: [{ASSERT_STATUS: 200}]"
+	for _, body := range []string{
+		"data: DIR/x.csv\n" + check, "ca: DIR/x.pem\n" + check, "login: DIR/x.flow.yaml\n" + check,
+		"steps: [{ASSERT_JSON_SCHEMA: DIR/x.json}]", "steps: [{UI_UPLOAD: {target: a, files: DIR/x.csv}}]",
+		"steps: [{ASSERT_JSON_SCHEMA: {operation: GET /DIR}}]",
+	} {
+		top := t.TempDir()
+		inside := filepath.Join(top, "bundle")
+		write := func(name, text string) {
+			if err := os.WriteFile(filepath.Join(top, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := os.Mkdir(inside, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		faults := func() (all string) {
+			for _, dir := range []string{"..", top} {
+				write("bundle/a.case.yaml", "name: a\n"+strings.ReplaceAll(body, "DIR", dir))
+				_, err := Cases([]string{"a.case.yaml"}, Options{Confined: inside})
+				if err == nil || strings.Contains(err.Error(), inside) {
+					t.Fatalf("%s: got %v", body, err)
+				}
+				all += err.Error()
+			}
+			return all
+		}
+		without := faults()
+		write("x.csv", "a\n1\n")
+		write("x.pem", "")
+		write("x.flow.yaml", check)
+		write("x.json", `{"type": "object"}`)
+		write(ContractName, "{}")
+		if with := faults(); with != without {
+			t.Errorf("%s\nwith the files: %s\nwithout: %s", body, with, without)
+		}
+
+		write("bundle/a.case.yaml", `{name: a, steps: [{ASSERT_JSON_SCHEMA: "{{f}}"}, {UI_UPLOAD: {target: a, files: "{{f}}"}}]}`)
+		cases, err := Cases([]string{"."}, Options{Confined: inside})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, step := range cases[0].Steps {
+			for _, name := range []string{"../x.json", "missing.json"} {
+				scope := template.NewScope(template.Sources{})
+				scope.Set("f", name)
+				if _, err := step.Bind(scope); err == nil || strings.Contains(err.Error(), top) || !strings.Contains(err.Error(), name) {
+					t.Errorf("%s with %s: got %v", step.Type, name, err)
+				}
+			}
+		}
+	}
+}
