@@ -115,7 +115,8 @@ func TestAFullDiskIsSaidAndCorruptsNothing(t *testing.T) {
 	fill()
 	large := s.upload("steps: [" + passes + "]")
 	large.Files = append(large.Files, server.UploadedFile{Path: "large.txt", Content: make([]byte, 512<<10)})
-	if status, answer := s.try("POST", s.path+"/runs/upload", large); status != http.StatusInsufficientStorage || !bytes.Contains(answer, []byte("disk")) {
+	status, answer := s.try("POST", s.path+"/runs/upload", large)
+	if status != http.StatusInsufficientStorage || !bytes.Contains(answer, []byte("disk")) {
 		t.Errorf("a start on a full disk: %d %s", status, answer)
 	}
 	held.open()

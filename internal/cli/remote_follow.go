@@ -135,6 +135,13 @@ func (r *remoteRun) asTyped(recorded *record.Run) {
 	for i := range recorded.Results.Cases {
 		recorded.Results.Cases[i].File = filepath.Join(root, recorded.Results.Cases[i].File)
 	}
+	for _, c := range recorded.Plan.Cases {
+		for _, steps := range [][]record.Step{c.Login, c.Steps} {
+			for i := range steps {
+				steps[i].Source.File = filepath.Join(root, steps[i].Source.File)
+			}
+		}
+	}
 	kept := &recorded.Plan.Settings
 	flags := slices.Clone(r.resolved.Recorded().RerunFlags)
 	for i := 1; i < len(flags); i++ {
@@ -155,5 +162,5 @@ func (r *remoteRun) asTyped(recorded *record.Run) {
 	if slices.Contains(kept.RerunFlags, "--flows") {
 		flags = append(flags, "--flows", root)
 	}
-	kept.RerunFlags = append(flags, "--server", r.server, "--project", r.project)
+	kept.RerunFlags = slices.Concat(flags, []string{"--server", r.server, "--project", r.project})
 }

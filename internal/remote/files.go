@@ -103,7 +103,8 @@ func filesUsed(paths []string, selected []*testcase.Case, resolved *settings.Res
 			rows = []testcase.Row{{}}
 		}
 		for _, row := range rows {
-			used = append(used, filesRead(c.AllSteps(), template.NewScope(template.Sources{Row: row.Cells, Overrides: resolved.Engine.Vars, Vars: c.Vars}))...)
+			scope := template.NewScope(template.Sources{Row: row.Cells, Overrides: resolved.Engine.Vars, Vars: c.Vars})
+			used = append(used, filesRead(c.AllSteps(), scope)...)
 		}
 	}
 	return append(used, resolved.Engine.Environment.CAFiles...), nil

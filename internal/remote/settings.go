@@ -82,7 +82,8 @@ func TestData(cases []*testcase.Case, headers map[string]string, resolved *setti
 	return data, err
 }
 
-func named(cases []*testcase.Case, headers map[string]string, inCase func(*testcase.Case) []string, inText func(*tree.Node) []string) (names []string) {
+func named(cases []*testcase.Case, headers map[string]string, inCase func(*testcase.Case) []string, inText func(*tree.Node) []string) []string {
+	var names []string
 	for _, c := range cases {
 		if c.Skip == "" {
 			names = append(names, inCase(c)...)

@@ -70,7 +70,8 @@ type logsInput struct {
 }
 
 func (s *Server) routeEvidence() {
-	route(s, endpoint{pattern: "GET " + runPath + "/instances/{number}/logs", id: "getInstanceLogs", summary: "Read requests and logs", need: viewer}, s.logs)
+	route(s, endpoint{pattern: "GET " + runPath + "/instances/{number}/logs", id: "getInstanceLogs", summary: "Read requests and logs", need: viewer},
+		s.logs)
 
 	screenshot := endpoint{pattern: "GET " + runPath + "/evidence/{name}", id: "getScreenshot", summary: "Fetch a screenshot", need: viewer}
 	routeWhole(s, screenshot, func(ctx context.Context, in *struct {

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"path"
 	"path/filepath"
@@ -70,7 +71,7 @@ func (s *Server) routeStarts() {
 		func(ctx context.Context, in *startInput[RunStart]) (store.Run, error) {
 			return s.startSelection(ctx, in.Body.request(ctx, in.Project, in.Key), in.Body.Selection)
 		})
-	route(s, endpoint{pattern: "POST " + runPath + "/again", id: "runAgain", summary: "Run a run's cases again", need: tester, status: http.StatusCreated},
+	route(s, endpoint{pattern: "POST " + runPath + "/again", id: "runAgain", summary: "Run its cases again", need: tester, status: http.StatusCreated},
 		s.startAgain)
 	route(s, endpoint{
 		pattern: "POST /projects/{project}/runs/upload", id: "uploadRun", summary: "Run files that are sent along", need: tester,
@@ -105,6 +106,9 @@ func (s *Server) startAgain(ctx context.Context, in *againInput) (store.Run, err
 	if request.EnvironmentID == 0 && request.Target.WebURL == "" && request.Target.APIURL == "" {
 		if request.EnvironmentID = earlier.EnvironmentID; earlier.Environment == "" {
 			request.Target.WebURL, request.Target.APIURL = earlier.WebURL, earlier.APIURL
+		} else if _, err := s.store.Environment(ctx, in.Project, earlier.EnvironmentID); errors.Is(err, store.ErrNotFound) {
+			return store.Run{}, refuse(http.StatusUnprocessableEntity, "no-environment",
+				"the environment %q has been deleted; run the cases in another", "环境 %q 已被删除，请在其他环境中运行这些用例", earlier.Environment)
 		}
 	}
 	return s.startSelection(ctx, request, selection)

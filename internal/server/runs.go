@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"net/http"
 
 	"sentinel/internal/dispatch"
 	"sentinel/internal/store"
@@ -88,7 +87,7 @@ func (s *Server) routeInstances() {
 			return s.dispatcher.Review(ctx, actor(ctx, in.Project), in.Run, in.Number, in.Body)
 		})
 	routeAction(s, endpoint{
-		pattern: "POST " + instancePath + "/answer", id: "answerQuestion", summary: "Answer a REQUEST_HUMAN step", need: tester, status: http.StatusNoContent,
+		pattern: "POST " + instancePath + "/answer", id: "answerQuestion", summary: "Answer a REQUEST_HUMAN step", need: tester,
 	}, func(ctx context.Context, in *struct {
 		InInstance
 		Body dispatch.Answer
