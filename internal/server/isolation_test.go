@@ -87,6 +87,9 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 	s.Admin.Must("PUT", in+"/members", server.Membership{Name: "admin", Role: store.Viewer}, nil)
 	s.Admin.Must("PUT", in+"/environments/1/secrets/1", fields{"value": "a secret"}, nil)
 	s.Admin.Must("PUT", in+"/environments/1/data/1", fields{"value": "a value"}, nil)
+	s.Admin.Must("POST", in+"/documents?name=a.md", []byte("## AUTH-1 Sign in\n- It works\n"), nil)
+	s.Admin.Must("POST", in+"/contracts?name=a.yaml", []byte("openapi: 3.0.0\npaths: {/a: {get: {responses: {'200': {description: ok}}}}}"), nil)
+	s.Admin.Must("POST", in+"/cases", fields{"text": heldCase}, nil)
 	_, release := heldRun(t, s, full)
 	release()
 
@@ -107,7 +110,8 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 			}
 		}
 		call := func(project int64) servertest.Answer {
-			return s.Admin.Do(operation.Method, strings.Replace(pathIn(project, operation), "/evidence/1", "/evidence/1.png", 1), body)
+			path := strings.Replace(pathIn(project, operation), "/evidence/1", "/evidence/1.png", 1)
+			return s.Admin.Do(operation.Method, path+"?name=a.md&version=9", body) // a re-import needs these; a stale one leaves the things there
 		}
 		if answer := call(empty); answer.Status != 404 {
 			t.Errorf("%s %s under another project: %s", operation.Method, operation.Path, answer)
