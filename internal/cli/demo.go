@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,28 +23,32 @@ const demoAddress = "127.0.0.1:8321"
 type demoOptions struct {
 	runOptions
 	demo.Options
-	serve, listDefects bool
-	listen, folder     string
+	run, serve, listDefects, noOpen bool
+	listen, console, folder         string
 }
 
 func demoCommand() *cobra.Command {
 	var options demoOptions
 	command := &cobra.Command{
 		Use:     "demo",
-		Short:   "Run a sample project against a small built-in shop",
-		Example: "  sentinel demo\n  sentinel demo --defect wrong-total\n  sentinel demo --serve",
+		Short:   "Open the console on a sample project that tests a small built-in shop",
+		Example: "  sentinel demo\n  sentinel demo --defect wrong-total\n  sentinel demo --run\n  sentinel demo --serve",
 		Args:    cobra.NoArgs,
 		RunE:    func(command *cobra.Command, _ []string) error { return runDemo(command, options) },
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Defects, "defect", nil, "switch a defect of the shop on; may be repeated")
 	flags.BoolVar(&options.listDefects, "list-defects", false, "list the defects")
+	flags.BoolVar(&options.run, "run", false, "run the sample project in the terminal, with no console, and exit")
+	flags.BoolVar(&options.noOpen, "no-open", false, "print the console's link, and open no browser")
+	flags.StringVar(&options.console, "console", "127.0.0.1:0", "where the console listens; port 0 is any free one")
 	flags.BoolVar(&options.serve, "serve", false, "only serve the shop, until Ctrl-C")
 	flags.StringVar(&options.listen, "listen", demoAddress, "where the shop listens")
-	flags.StringVar(&options.folder, "dir", filepath.Join(".sentinel", "demo"), "where the sample project is written; files that are there are kept")
+	flags.StringVar(&options.folder, "dir", filepath.Join(".sentinel", "demo"), "where the sample project and the console's data are kept")
 	settings.AddFlags(flags, "web_url", "lang", "headed", "workers")
 	flags.Lookup("web-url").Hidden, flags.Lookup("env").Hidden = true, true
 	options.addFlags(command)
+	command.MarkFlagsMutuallyExclusive("run", "serve")
 	return command
 }
 
@@ -54,6 +59,9 @@ func runDemo(command *cobra.Command, options demoOptions) error {
 			fmt.Printf("%-28s %s\n", defect.Name, defect.Summary.In(lang.Code(language)))
 		}
 		return nil
+	}
+	for _, name := range []string{"out", "tag", "case", "row", "flows", "verbose", "headed", "workers"} { // these are about a run in the terminal
+		options.run = options.run || command.Flags().Changed(name)
 	}
 	shop, err := demo.New(options.Options)
 	if err != nil {
@@ -67,10 +75,18 @@ func runDemo(command *cobra.Command, options demoOptions) error {
 	go func() { _ = server.Serve(listener) }() // it ends with Close
 	defer func() { _ = server.Close() }()
 	address := "http://" + listener.Addr().String()
+	fmt.Printf("The shop is at %s (accounts customer, staff and admin; password %s).\n", address, demo.Password)
+	if !options.run && !options.serve {
+		resolved, err := settings.Alone(command.Flags(), os.Getenv)
+		if err != nil {
+			return err
+		}
+		return serveDemoConsole(options, address, resolved.Language)
+	}
 	if err := writeSample(options.folder); err != nil {
 		return err
 	}
-	fmt.Printf("The shop is at %s (accounts customer, staff and admin; password %s), and its sample project in %s.\n", address, demo.Password, options.folder)
+	fmt.Printf("Its sample project is in %s.\n", options.folder)
 
 	if options.serve {
 		stop, _, release := onInterrupt(func() {})
@@ -88,7 +104,7 @@ func runDemo(command *cobra.Command, options demoOptions) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{"requirements.en.md", "requirements.zh.md", "cases"} {
+	for _, name := range slices.Concat(sampleDocuments, []string{"cases"}) {
 		resolved.Paths = append(resolved.Paths, filepath.Join(options.folder, name))
 	}
 	return run(resolved, options.runOptions)

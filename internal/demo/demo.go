@@ -62,6 +62,12 @@ func Project() fs.FS {
 	return project
 }
 
+// OpenAPI returns the description of the shop's API.
+func OpenAPI() []byte {
+	document, _ := files.ReadFile("openapi.json") // it is embedded
+	return document
+}
+
 func serveStatic(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "max-age=300")
 	http.FileServerFS(files).ServeHTTP(w, r)
