@@ -21,7 +21,7 @@ export function RunNotices({ run }: { run: Run }) {
       )}
       {run.stops > 0 && !hasEnded(run) && <Alert type="info" showIcon title={t('Stopping: cases that had begun are cleaning up.', '正在停止：已开始的用例正在清理。')} />}
       {run.status === 'CANCELLED' && by && <Alert type="info" showIcon title={t(`${by} stopped this run.`, `${by} 停止了本次运行。`)} />}
-      {run.status === 'INTERRUPTED' && (
+      {run.status === 'INTERRUPTED' && !run.failure && (
         <Alert
           type="warning" showIcon title={t('This run was cut short, and its cleanup did not run', '本次运行意外中断，清理步骤没有执行')}
           description={t(

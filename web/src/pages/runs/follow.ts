@@ -34,6 +34,8 @@ const runOptions = (project: number, run: number) => api.queryOptions('get', '/p
 /** A run, kept current by its event stream. A hidden tab lets go of it, since a browser has only six connections to a server. */
 export function useRun(project: number, id: number) {
   const query = api.useQuery('get', '/projects/{project}/runs/{run}', { params: { path: { project, run: id } } }, {
+    // A stream can die in silence, as behind a proxy that keeps its own end open.
+    refetchInterval: ({ state }) => (state.data && !hasEnded(state.data) ? 5000 : false),
     // An answer that was overtaken by an event must not take the run back.
     structuralSharing: (known, next) => (known && (known as Run).revision > (next as Run).revision ? known : next),
   });
