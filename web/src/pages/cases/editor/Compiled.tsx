@@ -1,0 +1,29 @@
+import { ExclamationCircleFilled } from '@ant-design/icons';
+import { keepPreviousData } from '@tanstack/react-query';
+import { api } from '../../../api/client';
+import { problemOf } from '../../../api/problem';
+import { useText } from '../../../ui';
+import { useSettled } from './hooks';
+
+/** The steps that a sentence compiles to. */
+export function Compiled({ sentence }: { sentence: string }) {
+  const t = useText();
+  const asked = useSettled(sentence, 120);
+  const { data, error, isPlaceholderData } = api.useQuery(
+    'post', '/explain', { body: { sentence: asked } }, { enabled: asked.trim() !== '', staleTime: 'static', placeholderData: keepPreviousData },
+  );
+  if (sentence.trim() === '') return null;
+  if (error) return <div className="fault">{t(problemOf(error).message)}</div>;
+  return (
+    <div className="compiled" aria-busy={asked !== sentence || isPlaceholderData}>
+      {data?.steps.map((step, i) => step.type === 'MANUAL_CHECK' ? (
+        <div key={i} className="manual">
+          <strong><ExclamationCircleFilled aria-hidden /> {t('Manual check', '人工检查')}</strong> “{step.clause || sentence}”
+          <div className="muted">
+            {t('This is not automated: the case stops here until a person gives the verdict.', '这一句没有自动化：用例会停在这里，等待人工判定。')}
+          </div>
+        </div>
+      ) : <code key={i}><b>{step.type}</b> {step.arguments !== '{}' && step.arguments}</code>)}
+    </div>
+  );
+}

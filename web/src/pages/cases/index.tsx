@@ -1,0 +1,137 @@
+import { CheckOutlined, ExperimentOutlined, InboxOutlined, PlusOutlined } from '@ant-design/icons';
+import { keepPreviousData } from '@tanstack/react-query';
+import { App, Button, Tag, type TableColumnsType } from 'antd';
+import { Link, useLocation, useNavigate } from 'react-router';
+import { api } from '../../api/client';
+import type { Case } from '../../api/schema.gen';
+import {
+  EmptyState, PagedTable, PageHeader, plural, RoleButton, StatusTag, Time, useConfirm, useFilters, usePaging, useProject, useText,
+} from '../../ui';
+import { RunButton } from '../runs/RunButton';
+import { kinds, kindText, useTags } from './facts';
+import {
+  BulkBar, doneText, FilterSelect, NoMatch, oneOf, priorities, Priority, SearchBox, StatusAndPriorityFilters, statuses, useTicks, type Action,
+} from './shared/lists';
+
+function useColumns(): TableColumnsType<Case> {
+  const t = useText();
+  const { to } = useProject();
+  const { search } = useLocation();
+  return [
+    {
+      title: t('Case', '用例'),
+      render: (_, one) => (
+        <>
+          <Link className="row-title" to={to(`/cases/${one.id}`)} state={{ search }}>{one.name}</Link>
+          <div className="row-note" title={one.skip || one.path}>{one.skip ? t(`Skipped: ${one.skip}`, `跳过：${one.skip}`) : one.path}</div>
+        </>
+      ),
+    },
+    { title: t('Priority', '优先级'), width: 78, render: (_, one) => <Priority value={one.priority} /> },
+    { title: t('Kind', '类型'), width: 84, render: (_, one) => <span className="muted">{t(kindText[one.kind])}</span> },
+    { title: t('Tags', '标签'), width: 170, render: (_, one) => <div className="chips">{one.tags.map((tag) => <Tag key={tag}>{tag}</Tag>)}</div> },
+    {
+      title: t('Status', '状态'), width: 130,
+      render: (_, { status, approved_version: approved }) => (
+        <>
+          <StatusTag status={status} />
+          {status === 'draft' && approved > 0 && <div className="row-note">{t(`v${approved} is approved`, `v${approved} 已批准`)}</div>}
+        </>
+      ),
+    },
+    {
+      title: t('Last result', '最近结果'), width: 170,
+      render: (_, { last_result: last, version }) => !last ? <span className="muted">{t('Not run', '未运行')}</span> : (
+        <Link to={to(`/runs/${last.run_id}?instance=${last.instance}`)}>
+          <StatusTag status={last.status} />
+          <div className="row-note">
+            {last.case_version === version ? <Time at={last.at} /> : t(`Of an older version, v${last.case_version}`, `来自旧版本 v${last.case_version}`)}
+          </div>
+        </Link>
+      ),
+    },
+  ];
+}
+
+export default function CasesPage() {
+  const t = useText();
+  const { path, to } = useProject();
+  const { message } = App.useApp();
+  const [navigate, confirm, filters, paging, columns, tags] = [useNavigate(), useConfirm(), useFilters(), usePaging(), useColumns(), useTags()];
+  const filter = {
+    search: filters.get('search'), status: oneOf(filters.get('status'), statuses), priority: oneOf(filters.get('priority'), priorities),
+    tag: filters.get('tag'), kind: oneOf(filters.get('kind'), kinds), folder: filters.get('folder'), covers: filters.get('covers'),
+    scenario: filters.get('scenario'), generated: oneOf(filters.get('generated'), ['true', 'false'] as const),
+  };
+  const filtered = Object.values(filter).some(Boolean);
+  const query = api.useQuery(
+    'get', '/projects/{project}/cases', { params: { path, query: { ...filter, ...paging.query } } }, { placeholderData: keepPreviousData },
+  );
+  const total = query.data?.total ?? 0;
+  const ticks = useTicks(filter, query.data?.items, (one) => one.name);
+  const change = api.useMutation('post', '/projects/{project}/cases/status');
+  const setStatus = async (action: Action) => {
+    const which = ticks.all ? { filter, revision: query.data?.revision } : { cases: ticks.rows.map(({ id, version }) => ({ id, version })) };
+    const { changed } = await change.mutateAsync({ params: { path }, body: { action, ...which } });
+    ticks.clear();
+    void message.success(t(`${plural(changed, 'case')} ${doneText[action].en}`, `${doneText[action].zh} ${changed} 个用例`));
+  };
+  const count = ticks.all ? total : ticks.rows.length;
+  const busy = change.isPending || query.isPlaceholderData;
+  const archive = () => confirm({
+    title: t(`Archive ${plural(count, 'case')}?`, `归档 ${count} 个用例？`), verb: t('Archive', '归档'), action: () => setStatus('archive'),
+    content: t('Archived cases do not run. They keep their history and can be restored.', '已归档的用例不会运行，但保留历史，可以恢复。'),
+  });
+  const create = (
+    <RoleButton need="tester" type="primary" icon={<PlusOutlined />} onClick={() => void navigate(to('/cases/new'))}>{t('New case', '新建用例')}</RoleButton>
+  );
+  const narrowed = { folder: t('Folder', '文件夹'), covers: t('Covers', '覆盖'), scenario: t('Scenario', '场景') };
+  const none = (
+    <EmptyState
+      icon={<ExperimentOutlined />} title={t('No cases yet', '还没有用例')}
+      description={t('Write one in plain sentences, or generate drafts from requirements or an OpenAPI document.', '用自然语言写一个，或者从需求、OpenAPI 文档生成草稿。')}
+      actions={(
+        <>
+          <Button onClick={() => void navigate(to('/requirements'))}>{t('From requirements', '从需求生成')}</Button>
+          <Button onClick={() => void navigate(to('/contracts'))}>{t('From an API contract', '从接口契约生成')}</Button>
+        </>
+      )}
+    />
+  );
+  return (
+    <>
+      <PageHeader
+        title={t('Cases', '用例')} description={t('An edit makes a draft. What is approved is what the team relies on.', '每次修改都会生成草稿，批准后才正式生效。')}
+        actions={<><RunButton filter={filter} drafts={false} disabled={total === 0}>{t('Run approved', '运行已批准的用例')}</RunButton>{create}</>}
+      />
+      <div className="toolbar row">
+        <SearchBox label={t('Search cases', '搜索用例')} />
+        <StatusAndPriorityFilters />
+        <FilterSelect name="kind" label={t('Kind', '类型')} options={kinds.map((kind) => [kind, t(kindText[kind])])} width={100} />
+        <FilterSelect name="tag" label={t('Tag', '标签')} options={tags.map((tag) => [tag, tag])} />
+        <FilterSelect name="generated" label={t('Origin', '来源')} options={[['true', t('Generated', '自动生成')], ['false', t('Written', '手工编写')]]} />
+        {Object.entries(narrowed).map(([name, label]) => filters.get(name) && (
+          <Tag key={name} closable onClose={() => filters.set({ [name]: null })}>{label}: {filters.get(name)}</Tag>
+        ))}
+        {query.data && <span className="end muted">{t(plural(total, 'case'), `${total} 个用例`)}</span>}
+      </div>
+      <PagedTable<Case>
+        query={query} paging={paging} columns={columns} tableLayout="fixed" rowSelection={ticks.rowSelection}
+        empty={filtered ? <NoMatch filter={filter} /> : none}
+      />
+      <BulkBar ticks={ticks} total={total}>
+        {filter.status === 'archived' ? (
+          <RoleButton need="tester" disabled={busy} onClick={() => void setStatus('restore').catch(() => undefined)}>{t('Restore', '恢复')}</RoleButton>
+        ) : (
+          <>
+            <RoleButton need="tester" icon={<CheckOutlined />} disabled={busy} onClick={() => void setStatus('approve').catch(() => undefined)}>
+              {t('Approve', '批准')}
+            </RoleButton>
+            <RoleButton need="tester" icon={<InboxOutlined />} disabled={busy} onClick={archive}>{t('Archive', '归档')}</RoleButton>
+            <RunButton type="primary" drafts {...(ticks.all ? { filter } : { cases: ticks.rows.map(({ id }) => id) })} />
+          </>
+        )}
+      </BulkBar>
+    </>
+  );
+}
