@@ -21,7 +21,7 @@ type SecretValue struct {
 
 // InEnvironment is part of the input of every route below an environment.
 type InEnvironment struct {
-	ProjectPath
+	InProject
 	ID int64 `path:"id"`
 }
 

@@ -15,20 +15,15 @@ const (
 	largestText   = 16 << 20   // a case, or a long list of IDs
 )
 
-// InLibrary is part of the input of the library's routes.
-type InLibrary struct {
-	Project int64 `path:"project"`
-}
-
 // LibraryItem names one of a project's things.
 type LibraryItem struct {
-	InLibrary
+	InProject
 	ID int64 `path:"id"`
 }
 
 // LibraryList asks for a page of them.
 type LibraryList struct {
-	InLibrary
+	InProject
 	store.Paging
 }
 
@@ -44,7 +39,7 @@ func (q UploadQuery) with(content []byte) library.Upload {
 }
 
 type uploadInput struct {
-	InLibrary
+	InProject
 	UploadQuery
 	RawBody []byte
 }
@@ -81,17 +76,17 @@ func (s *Server) routeLibrary() {
 	s.routeContracts()
 
 	route(s, endpoint{pattern: "GET /projects/{project}/summary", id: "getSummary", summary: "Count what a project has", need: viewer},
-		func(ctx context.Context, in *InLibrary) (store.LibrarySummary, error) {
+		func(ctx context.Context, in *InProject) (store.LibrarySummary, error) {
 			return s.store.LibrarySummary(ctx, in.Project)
 		})
 	routeWhole(s, endpoint{pattern: "GET /projects/{project}/export", id: "exportProject", summary: "Download a project as a zip of case files", need: viewer},
-		func(ctx context.Context, in *InLibrary) (*savedFile, error) {
+		func(ctx context.Context, in *InProject) (*savedFile, error) {
 			return toSave(s.library.Export(ctx, in.Project))
 		})
 	route(s, endpoint{
 		pattern: "POST /projects/{project}/import", id: "importProject", summary: "Import an export, or a zip of case files", need: tester, bodyBytes: 8 * largestUpload,
 	}, func(ctx context.Context, in *struct {
-		InLibrary
+		InProject
 		Encoding string `query:"encoding" maxLength:"40" doc:"Of the names in the zip, if they are not UTF-8."`
 		Preview  bool   `query:"preview" doc:"Say what would happen, and change nothing."`
 		RawBody  []byte
@@ -102,7 +97,7 @@ func (s *Server) routeLibrary() {
 
 // FilePath names a project's file.
 type FilePath struct {
-	InLibrary
+	InProject
 	Path string `query:"path" required:"true"`
 }
 
@@ -164,7 +159,7 @@ func (s *Server) routeContracts() {
 		})
 	route(s, endpoint{pattern: "POST " + all, id: "importContract", summary: "Import an OpenAPI document", need: tester, bodyBytes: largestUpload},
 		func(ctx context.Context, in *struct {
-			InLibrary
+			InProject
 			UploadQuery
 			Language lang.Code `query:"language" enum:"en,zh" doc:"Of its cases' names."`
 			RawBody  []byte

@@ -33,7 +33,7 @@ type SentenceToExplain struct {
 }
 
 type caseTextInput struct {
-	InLibrary
+	InProject
 	Body library.CaseText
 }
 
@@ -81,7 +81,7 @@ func (s *Server) routeCases() {
 		})
 	route(s, endpoint{pattern: "POST " + allCases + "/status", id: "changeCases", summary: "Approve, archive or restore cases", need: tester, bodyBytes: largestText},
 		func(ctx context.Context, in *struct {
-			InLibrary
+			InProject
 			Body library.CaseChange
 		}) (library.Changed, error) {
 			return s.library.ChangeCases(ctx, actor(ctx, in.Project), in.Body)
@@ -90,7 +90,7 @@ func (s *Server) routeCases() {
 
 func (s *Server) routeCaseTools() {
 	route(s, endpoint{pattern: "GET " + allCases + "/facets", id: "getCaseFacets", summary: "Count the cases of each tag and folder", need: viewer},
-		func(ctx context.Context, in *InLibrary) (library.CaseFacets, error) {
+		func(ctx context.Context, in *InProject) (library.CaseFacets, error) {
 			return s.library.CaseFacets(ctx, in.Project)
 		})
 	route(s, endpoint{pattern: "POST " + allCases + "/check", id: "checkCase", summary: "Check a case or a flow, and save nothing", need: viewer, bodyBytes: largestText},

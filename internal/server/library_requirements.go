@@ -50,7 +50,7 @@ func (s *Server) routeRequirements() {
 			return s.store.Requirements(ctx, in.Project, in.RequirementFilter, in.Paging)
 		})
 	route(s, endpoint{pattern: "GET " + all + "/modules", id: "listModules", summary: "Count the requirements of each module", need: viewer},
-		func(ctx context.Context, in *InLibrary) ([]store.Tally, error) {
+		func(ctx context.Context, in *InProject) ([]store.Tally, error) {
 			return s.store.Modules(ctx, in.Project)
 		})
 	route(s, endpoint{pattern: "GET " + one, id: "getRequirement", summary: "Read a requirement", need: viewer},
@@ -71,14 +71,14 @@ func (s *Server) routeRequirements() {
 		})
 	route(s, endpoint{pattern: "POST " + all + "/status", id: "changeRequirements", summary: "Approve, archive or restore requirements", need: tester},
 		func(ctx context.Context, in *struct {
-			InLibrary
+			InProject
 			Body library.RequirementChange
 		}) (library.Changed, error) {
 			return s.library.ChangeRequirements(ctx, actor(ctx, in.Project), in.Body)
 		})
 	route(s, endpoint{pattern: "POST " + all + "/generate", id: "generateRequirementCases", summary: "Draft cases for requirements", need: tester},
 		func(ctx context.Context, in *struct {
-			InLibrary
+			InProject
 			Body library.RequirementChoice
 		}) (library.DraftedRequirements, error) {
 			return s.library.DraftRequirements(ctx, actor(ctx, in.Project), in.Body)

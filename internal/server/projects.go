@@ -22,28 +22,23 @@ type Membership struct {
 	Role store.Role `json:"role" enum:"viewer,tester,administrator"`
 }
 
-// ProjectPath is exported because the API's framework does not look into an embedded type that is not.
-type ProjectPath struct {
-	Project int64 `path:"project"`
-}
-
 type projectFilter struct {
 	store.Paging
 	Name string `query:"name" doc:"The whole name."`
 }
 
 type projectList struct {
-	ProjectPath
+	InProject
 	store.Paging
 }
 
 type projectWith[Body any] struct {
-	ProjectPath
+	InProject
 	Body Body
 }
 
 type ofMember struct {
-	ProjectPath
+	InProject
 	User int64 `path:"user"`
 }
 
@@ -87,12 +82,12 @@ func (s *Server) addProject(ctx context.Context, in *struct{ Body ProjectFields 
 	return project, err
 }
 
-func (s *Server) getProject(ctx context.Context, in *ProjectPath) (store.Project, error) {
+func (s *Server) getProject(ctx context.Context, in *InProject) (store.Project, error) {
 	return s.store.ProjectFor(ctx, callerOf(ctx).user, callerOf(ctx).token, in.Project)
 }
 
 func (s *Server) updateProject(ctx context.Context, in *projectWith[ProjectFields]) (project store.Project, err error) {
-	if project, err = s.getProject(ctx, &in.ProjectPath); err != nil {
+	if project, err = s.getProject(ctx, &in.InProject); err != nil {
 		return project, err
 	}
 	project.Description = in.Body.Description
@@ -104,7 +99,7 @@ func (s *Server) updateProject(ctx context.Context, in *projectWith[ProjectField
 	})
 }
 
-func (s *Server) deleteProject(ctx context.Context, in *ProjectPath) error {
+func (s *Server) deleteProject(ctx context.Context, in *InProject) error {
 	project, err := s.store.Project(ctx, in.Project)
 	if err != nil {
 		return err

@@ -29,8 +29,8 @@ type endpoint struct {
 	bodyBytes            int64 // the most that a body may have, if not 1 MB
 }
 
-// inProject is part of the input of every route below /projects/{project}.
-type inProject struct {
+// InProject is part of the input of every route below /projects/{project}. Huma reads only exported embedded types.
+type InProject struct {
 	Project int64 `path:"project"`
 }
 

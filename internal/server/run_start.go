@@ -55,7 +55,7 @@ type UploadedFile struct {
 }
 
 type startInput[T any] struct {
-	ProjectPath
+	InProject
 	Key  string `header:"Idempotency-Key" maxLength:"100" doc:"A repeated request with the same key returns the first one's run."`
 	Body T
 }

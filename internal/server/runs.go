@@ -11,7 +11,7 @@ const runPath = "/projects/{project}/runs/{run}"
 
 // InRun is part of the input of every route below a run.
 type InRun struct {
-	ProjectPath
+	InProject
 	Run int64 `path:"run"`
 }
 
@@ -35,7 +35,7 @@ func (s *Server) routeRuns() {
 
 	route(s, endpoint{pattern: "GET /projects/{project}/runs", id: "listRuns", summary: "List runs, newest first", need: viewer},
 		func(ctx context.Context, in *struct {
-			ProjectPath
+			InProject
 			store.RunFilter
 			store.Paging
 		}) (store.Page[store.Run], error) {
@@ -48,11 +48,11 @@ func (s *Server) routeRuns() {
 		})
 
 	route(s, endpoint{pattern: "GET /projects/{project}/queue", id: "getQueue", summary: "Read the slots, the queue and the quarantine", need: viewer},
-		func(ctx context.Context, in *ProjectPath) (dispatch.Queue, error) {
+		func(ctx context.Context, in *InProject) (dispatch.Queue, error) {
 			return s.dispatcher.Queue(ctx, in.Project)
 		})
 	route(s, endpoint{pattern: "POST /projects/{project}/queue/recheck", id: "recheckQuarantine", summary: "Check the quarantine again", need: tester},
-		func(ctx context.Context, in *ProjectPath) (dispatch.Queue, error) {
+		func(ctx context.Context, in *InProject) (dispatch.Queue, error) {
 			if err := s.dispatcher.Recheck(ctx); err != nil {
 				return dispatch.Queue{}, err
 			}

@@ -74,7 +74,9 @@ func TestTokensExpire(t *testing.T) {
 	commit(t, s, func(tx *Tx) error { return tx.AddUser(ctx, &user) })
 	east := time.Now().In(time.FixedZone("east", 8*60*60))
 	for secret, expiry := range map[string]time.Time{"past": east.Add(-time.Minute), "future": east.Add(time.Minute), "never": {}} {
-		commit(t, s, func(tx *Tx) error { return tx.AddToken(ctx, &Token{UserID: user.ID, Kind: SessionToken, ExpiresAt: expiry}, secret) })
+		commit(t, s, func(tx *Tx) error {
+			return tx.AddToken(ctx, &Token{UserID: user.ID, Kind: SessionToken, ExpiresAt: expiry}, secret)
+		})
 		if _, _, err := s.Bearer(ctx, secret); (err != nil) != (secret == "past") {
 			t.Errorf("%s: %v", secret, err)
 		}
@@ -132,7 +134,10 @@ func TestASecretOpensOnlyWithItsKeyAndInItsPlace(t *testing.T) {
 	if err := s.Write(ctx, func(tx *Tx) error { return tx.BindKey(ctx, vault.New([vault.KeyBytes]byte{2})) }); !errors.Is(err, vault.ErrWrongKey) {
 		t.Errorf("another key: %v", err)
 	}
-	commit(t, s, func(tx *Tx) error { _, err := tx.db.ExecContext(ctx, "UPDATE secrets SET environment_id = ?", there.ID); return err })
+	commit(t, s, func(tx *Tx) error {
+		_, err := tx.db.ExecContext(ctx, "UPDATE secrets SET environment_id = ?", there.ID)
+		return err
+	})
 	if _, err := s.Secrets(ctx, there.ID, keys); !errors.Is(err, vault.ErrWrongKey) {
 		t.Errorf("another place: %v", err)
 	}

@@ -88,6 +88,7 @@ type StepComparison struct {
 type InstanceFilter struct {
 	Status     []string `query:"status" doc:"Any of these."`
 	Text       string   `query:"q" maxLength:"200" doc:"A part of the name."`
+	CaseID     int64    `query:"case_id"`
 	Unreviewed bool     `query:"unreviewed" doc:"Only those that await a verdict."`
 	Order      string   `query:"order" enum:"number,worst" default:"number"`
 }
@@ -97,6 +98,9 @@ func (r Reader) Instances(ctx context.Context, run Run, filter InstanceFilter, p
 	return pageOf[Instance](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
 		if len(filter.Status) > 0 {
 			query = query.Where("status IN (?)", bun.List(filter.Status))
+		}
+		if filter.CaseID != 0 {
+			query = query.Where("case_id = ?", filter.CaseID)
 		}
 		if filter.Unreviewed {
 			query = query.Where("unreviewed > 0")

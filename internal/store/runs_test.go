@@ -12,6 +12,7 @@ import (
 
 func TestRunsAndTheirRows(t *testing.T) {
 	s, ctx := newStore(t), t.Context()
+	const odd = "\x00 \\u0000 \\' ?"
 	project, runs := Project{Name: "Shop"}, make([]Run, 2)
 	err := s.Write(ctx, func(tx *Tx) error {
 		err := tx.AddProject(ctx, &project)
@@ -23,8 +24,8 @@ func TestRunsAndTheirRows(t *testing.T) {
 			_, failed := tx.UpdateRun(ctx, project.ID, runs[0].ID, func(run *Run) error {
 				run.Status = status
 				return tx.PutRunRows(ctx, run, RunRows{
-					Instances: []Instance{{Number: 1, Status: record.Passed}, {Number: 2, CaseID: 7, Status: status, Failure: failure.New("", "", "\x00", "")}},
-					Steps:     []Step{{Instance: 2, Attempt: 1, Position: 1, Status: status}}, Anew: []int{1},
+					Instances: []Instance{{Number: 1, Status: record.Passed}, {Number: 2, CaseID: 7, Status: status, Failure: failure.New("", "", odd, "")}},
+					Steps:     []Step{{Instance: 2, Attempt: 1, Position: 1, Status: status, Page: odd}}, Anew: []int{1},
 				})
 			})
 			err = errors.Join(err, failed)
@@ -46,6 +47,9 @@ func TestRunsAndTheirRows(t *testing.T) {
 	held, err7 := s.Quarantines(ctx)
 	if err := errors.Join(err1, err2, err3, err4, err5, err6, err7); err != nil {
 		t.Fatal(err)
+	}
+	if message, page := worst.Items[0].Failure.Message.EN, steps[0].Page; message != odd || page != "\uFFFD"+odd[1:] {
+		t.Errorf("stored %q, and read %q and %q", odd, message, page)
 	}
 	got := fmt.Sprintln(listed.Items[0].Place, ofCase.Total, worst.Items[0].Number, worst.Items[0].Revision, len(steps), steps[0].Status,
 		last.RunID == runs[1].ID, len(input.Sealed), len(held), held[0].Reason)

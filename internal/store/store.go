@@ -12,6 +12,7 @@ import (
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
+	"github.com/uptrace/bun/schema"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -49,12 +50,13 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	reader.SetMaxOpenConns(readers)
 	reader.SetMaxIdleConns(readers)
 	reader.SetConnMaxIdleTime(time.Minute)
-	return open(ctx, bun.NewDB(reader, sqlitedialect.New()), bun.NewDB(writer, sqlitedialect.New()))
+	return open(ctx, reader, writer, sqlitedialect.New())
 }
 
-func open(ctx context.Context, reader, writer *bun.DB) (*Store, error) {
-	s := &Store{Reader: Reader{reader}, writer: writer, pools: []*sql.DB{reader.DB, writer.DB}}
-	if err := migrate(ctx, writer); err != nil {
+func open(ctx context.Context, reader, writer *sql.DB, dialect schema.Dialect) (*Store, error) {
+	dialect = keepingText{dialect}
+	s := &Store{Reader: Reader{bun.NewDB(reader, dialect)}, writer: bun.NewDB(writer, dialect), pools: []*sql.DB{reader, writer}}
+	if err := migrate(ctx, s.writer); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot bring the database up to date: %w", classify(err)), s.Close())
 	}
 	return s, nil

@@ -9,7 +9,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
 )
 
@@ -35,11 +34,11 @@ func newPostgresStore(t *testing.T, url string) *Store {
 	}
 	schema := pgx.Identifier{"test_" + rand.Text()}.Sanitize()
 	config.RuntimeParams["search_path"] = schema
-	db := bun.NewDB(stdlib.OpenDB(*config), pgdialect.New())
+	db := stdlib.OpenDB(*config)
 	if _, err := db.ExecContext(t.Context(), "CREATE SCHEMA "+schema); err != nil {
 		t.Fatal(err)
 	}
-	s, err := open(t.Context(), db, db)
+	s, err := open(t.Context(), db, db, pgdialect.New())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ export type Shape =
   | { kind: 'yaml' };
 
 function commentsOf(document: Document) {
-  const comments = [document.commentBefore];
+  const comments: (string | null | undefined)[] = [document.commentBefore];
   visit(document, { Node: (_, node) => void comments.push(node.commentBefore, node.comment) });
   return [...comments, document.comment].filter(Boolean).map((comment) => `#${comment}`).join(' ');
 }
