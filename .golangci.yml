@@ -36,13 +36,31 @@ linters:
           deny:
             - {pkg: github.com/chromedp, desc: the protocol stays inside the browser driver}
         only-the-edge-wires:
-          files: ["!$test", "**/internal/**", "!**/internal/{cli,settings}/*"]
+          files: ["!$test", "**/internal/**", "!**/internal/{cli,settings,runner,store,library,dispatch,server,server/*,platform,remote}/*"]
           deny:
             - {pkg: sentinel/internal/engine, desc: a later layer}
             - {pkg: sentinel/internal/filelock, desc: the engine is given its locks}
             - {pkg: sentinel/internal/report, desc: reports read the record and nothing reads them}
-            - {pkg: sentinel/internal/demo, desc: a later layer}
             - {pkg: sentinel/internal/settings, desc: a later layer}
+            - {pkg: sentinel/internal/runner, desc: a later layer}
+            - {pkg: sentinel/internal/store, desc: a later layer}
+            - {pkg: sentinel/internal/vault, desc: a later layer}
+        only-the-store-speaks-sql:
+          files: ["!$test", "**/internal/**", "!**/internal/store/*"]
+          deny:
+            - {pkg: github.com/uptrace/bun, desc: queries are written once in the store}
+        below-the-server:
+          files: ["!$test", "**/internal/**", "!**/internal/{cli,dispatch,server,server/*,platform,remote}/*"]
+          deny:
+            - {pkg: sentinel/internal/library, desc: a later layer}
+            - {pkg: sentinel/internal/dispatch, desc: a later layer}
+        below-the-commands:
+          files: ["!$test", "**/internal/**", "!**/internal/{cli,server/*,platform,remote}/*"]
+          deny:
+            - {pkg: sentinel/internal/server, desc: a later layer}
+            - {pkg: sentinel/internal/platform, desc: a later layer}
+            - {pkg: sentinel/internal/remote, desc: a later layer}
+            - {pkg: sentinel/internal/demo, desc: a later layer}
             - {pkg: sentinel/internal/cli, desc: a later layer}
   exclusions:
     presets: [std-error-handling]
