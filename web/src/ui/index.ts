@@ -1,3 +1,5 @@
+import './lists.css';
+
 export { useDark } from '../frame/preferences';
 export { useConfirm, useUnsavedGuard } from './confirm';
 export { PagedTable, useFilters, usePaging } from './PagedTable';

@@ -8,6 +8,7 @@ import type { CaseDetail } from '../../api/schema.gen';
 import {
   ErrorAlert, Loading, PageHeader, RoleButton, StatusTag, useConfirm, useDenied, useProject, useText, useUnsavedGuard,
 } from '../../ui';
+import type { Action } from '../../ui/review';
 import { RunButton } from '../runs/RunButton';
 import { CaseSide } from './CaseSide';
 import { Conflict } from './editor/Conflict';
@@ -16,7 +17,6 @@ import { TextView } from './editor/TextView';
 import { useCheck } from './editor/useCheck';
 import { useDraft } from './editor/useDraft';
 import { History } from './History';
-import type { Action } from './shared/lists';
 import { StepView } from './steps/StepView';
 import './cases.css';
 

@@ -7,11 +7,11 @@ import type { Case } from '../../api/schema.gen';
 import {
   EmptyState, PagedTable, PageHeader, plural, RoleButton, StatusTag, Time, useConfirm, useFilters, usePaging, useProject, useText,
 } from '../../ui';
+import { FilterSelect, NoMatch, oneOf, SearchBox } from '../../ui/filters';
+import { doneText, priorities, Priority, StatusAndPriorityFilters, statuses, type Action } from '../../ui/review';
+import { BulkBar, useTicks } from '../../ui/selection';
 import { RunButton } from '../runs/RunButton';
 import { kinds, kindText, useTags } from './facts';
-import {
-  BulkBar, doneText, FilterSelect, NoMatch, oneOf, priorities, Priority, SearchBox, StatusAndPriorityFilters, statuses, useTicks, type Action,
-} from './shared/lists';
 
 function useColumns(): TableColumnsType<Case> {
   const t = useText();

@@ -2,9 +2,9 @@ import { Tag } from 'antd';
 import { http } from '../../api/client';
 import type { Contract, ContractImport } from '../../api/schema.gen';
 import { useLanguage, useProject, useText } from '../../ui';
-import { dataOf } from '../cases/shared/answer';
-import { ImportDialog, type Upload } from '../cases/shared/ImportDialog';
-import { DraftedSummary, Figures, Warnings } from '../cases/shared/importing';
+import { dataOf } from '../../api/answer';
+import { ImportDialog, type Upload } from '../../ui/ImportDialog';
+import { DraftedSummary, Figures, Warnings } from '../../ui/importing';
 
 function Changes({ outcome: { added, removed, cases, contract } }: { outcome: ContractImport }) {
   const t = useText();

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { api } from '../../api/client';
 import type { Contract, ContractOperation } from '../../api/schema.gen';
 import { capitalized, PagedTable, plural, useFilters, usePaging, useProject, useText } from '../../ui';
-import { NoMatch, SearchBox } from '../cases/shared/lists';
+import { NoMatch, SearchBox } from '../../ui/filters';
 
 const tones: Record<string, string> = { GET: 'accent', HEAD: 'accent', DELETE: 'bad' };
 

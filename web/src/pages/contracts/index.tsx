@@ -5,7 +5,7 @@ import { Link, useNavigate } from 'react-router';
 import { api, apiUrl } from '../../api/client';
 import type { Contract } from '../../api/schema.gen';
 import { EmptyState, ErrorAlert, Loading, PageHeader, plural, RoleButton, Time, useConfirm, useFilters, useProject, useText } from '../../ui';
-import { DraftedSummary, Warnings } from '../cases/shared/importing';
+import { DraftedSummary, Warnings } from '../../ui/importing';
 import { Import } from './Import';
 import { Operations } from './Operations';
 

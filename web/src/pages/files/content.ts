@@ -1,7 +1,7 @@
 import { http } from '../../api/client';
 import type { File as KeptFile } from '../../api/schema.gen';
-import { dataOf } from '../cases/shared/answer';
-import { bodyOf } from '../cases/shared/importing';
+import { dataOf } from '../../api/answer';
+import { bodyOf } from '../../ui/importing';
 
 export const canEdit = ({ path, size }: KeptFile) => size <= 2 ** 21 && !/\.(xlsx?|docx?|pdf|png|jpe?g|gif|webp|zip|xmind)$/i.test(path);
 

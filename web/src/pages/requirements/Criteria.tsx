@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import { api } from '../../api/client';
 import type { Correction, Requirement } from '../../api/schema.gen';
 import { plural, useDenied, useProject, useText } from '../../ui';
-import { priorities } from '../cases/shared/lists';
+import { priorities } from '../../ui/review';
 
 export function Criteria({ requirement }: { requirement: Requirement }) {
   const t = useText();

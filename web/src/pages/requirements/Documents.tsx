@@ -2,7 +2,7 @@ import { Button, Drawer } from 'antd';
 import { api, apiUrl } from '../../api/client';
 import type { Document } from '../../api/schema.gen';
 import { plural, RoleButton, Time, useConfirm, useProject, useText } from '../../ui';
-import { Warnings } from '../cases/shared/importing';
+import { Warnings } from '../../ui/importing';
 
 export function Documents({ documents, onImport, onClose }: { documents: Document[]; onImport: (document: Document) => void; onClose: () => void }) {
   const [t, confirm, { path }] = [useText(), useConfirm(), useProject()];

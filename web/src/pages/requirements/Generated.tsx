@@ -2,7 +2,7 @@ import { Button, Modal } from 'antd';
 import { Link, useNavigate } from 'react-router';
 import type { DraftedRequirements } from '../../api/schema.gen';
 import { capitalized, plural, useProject, useText } from '../../ui';
-import { DraftedSummary } from '../cases/shared/importing';
+import { DraftedSummary } from '../../ui/importing';
 
 const mostShown = 200;
 

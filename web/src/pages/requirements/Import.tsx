@@ -2,9 +2,9 @@ import { Alert, App, Tag } from 'antd';
 import { http } from '../../api/client';
 import type { Change, Document, DocumentImport } from '../../api/schema.gen';
 import { plural, useProject, useText } from '../../ui';
-import { dataOf } from '../cases/shared/answer';
-import { ImportDialog, type Upload } from '../cases/shared/ImportDialog';
-import { Figures, Warnings } from '../cases/shared/importing';
+import { dataOf } from '../../api/answer';
+import { ImportDialog, type Upload } from '../../ui/ImportDialog';
+import { Figures, Warnings } from '../../ui/importing';
 
 const mostShown = 200;
 

@@ -7,9 +7,9 @@ import type { Document, Requirement } from '../../api/schema.gen';
 import {
   EmptyState, PagedTable, PageHeader, plural, RoleButton, StatusTag, useConfirm, useFilters, useLanguage, usePaging, useProject, useText,
 } from '../../ui';
-import {
-  BulkBar, doneText, FilterSelect, NoMatch, oneOf, priorities, Priority, SearchBox, StatusAndPriorityFilters, statuses, useTicks, type Action,
-} from '../cases/shared/lists';
+import { FilterSelect, NoMatch, oneOf, SearchBox } from '../../ui/filters';
+import { doneText, priorities, Priority, StatusAndPriorityFilters, statuses, type Action } from '../../ui/review';
+import { BulkBar, useTicks } from '../../ui/selection';
 import { Criteria } from './Criteria';
 import { Documents } from './Documents';
 import { Generated } from './Generated';

@@ -1,7 +1,7 @@
 import { Input, Select } from 'antd';
 import { useId } from 'react';
 import { useText } from '../../../ui';
-import { priorities } from '../shared/lists';
+import { priorities } from '../../../ui/review';
 import { fieldOf, phases, withField, type Sheet } from './sheet';
 
 interface Props {

@@ -3,9 +3,9 @@ import { FileTextOutlined, UploadOutlined } from '@ant-design/icons';
 import { Alert, Input, Segmented, Select, Upload } from 'antd';
 import { useId } from 'react';
 import { Link } from 'react-router';
-import type { Drafted, ReadWarning } from '../../../api/schema.gen';
-import { capitalized, plural, useProject, useText } from '../../../ui';
-import './lists.css';
+import type { Drafted, ReadWarning } from '../api/schema.gen';
+import { useProject } from './project';
+import { capitalized, plural, useText } from './text';
 
 export interface Source {
   way: 'paste' | 'upload';

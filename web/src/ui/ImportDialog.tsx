@@ -1,8 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { Button, Modal } from 'antd';
 import { useState, type ReactNode } from 'react';
-import { ErrorAlert, useConfirm, useText } from '../../../ui';
+import { useConfirm } from './confirm';
 import { bodyOf, EncodingField, fileOf, SourcePicker, type Source } from './importing';
+import { ErrorAlert } from './states';
+import { useText } from './text';
 
 export type Upload = ReturnType<typeof bodyOf> & { query: { name: string; encoding?: string; preview: boolean } };
 
