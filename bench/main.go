@@ -32,16 +32,19 @@ type options struct {
 	latency                           time.Duration
 	keep                              bool
 
-	parts     []part
-	cache     string
-	defects   []demo.Defect
-	giteaTime time.Duration
+	parts           []part
+	partsUseBrowser bool
+	cache           string
+	defects         []demo.Defect
+	giteaTime       time.Duration
 }
 
 // part is a section of the benchmark. It works in folders below root, and returns its report.
 type part func(ctx context.Context, o options, root string) (string, error)
 
-var parts = map[string]part{"shop": compareOnShop, "gitea": compareOnGitea, "generate": timeGenerate}
+var parts = map[string]part{"shop": compareOnShop, "gitea": compareOnGitea, "generate": timeGenerate, "server": timeServer, "remote": compareWithRemote}
+
+const workloadNames = "ui, cold, api, shop, gitea, generate, server and remote"
 
 func (o options) workersOr(fallback ...int) []int {
 	if len(o.workers) == 0 {
@@ -73,7 +76,7 @@ func parseFlags() options {
 	flag.BoolVar(&o.keep, "keep", false, "keep the generated cases, specs and last reports")
 	flag.StringVar(&o.cache, "cache", ".cache", "where Schemathesis and Gitea are installed")
 	flag.DurationVar(&o.giteaTime, "gitea-time", 3*time.Minute, "how long Schemathesis may test Gitea")
-	flag.Func("workload", "which of ui, cold, api, shop, gitea and generate to run, separated by commas (default the first four)", o.chooseWorkloads)
+	flag.Func("workload", "which of "+workloadNames+" to run, separated by commas (default the first four)", o.chooseWorkloads)
 	flag.Func("defects", "which of the shop's API defects to try, separated by commas (default all)", func(list string) (err error) {
 		o.defects, err = parseList(list, apiDefectNamed)
 		return err
@@ -107,9 +110,9 @@ func (o *options) chooseWorkloads(list string) error {
 		if i := slices.IndexFunc(all, func(w workload) bool { return w.name == name }); i >= 0 {
 			o.workloads = append(o.workloads, all[i])
 		} else if p, known := parts[name]; known {
-			o.parts = append(o.parts, p)
+			o.parts, o.partsUseBrowser = append(o.parts, p), o.partsUseBrowser || name == "server" || name == "remote"
 		} else {
-			return errors.New("the workloads are ui, cold, api, shop, gitea and generate")
+			return errors.New("the workloads are " + workloadNames)
 		}
 	}
 	return nil
@@ -124,10 +127,12 @@ func (o *options) resolve() error {
 	if o.sentinel, err = exec.LookPath(o.sentinel); err != nil {
 		return err
 	}
-	if len(o.workloads) > 0 {
+	if len(o.workloads) > 0 || o.partsUseBrowser {
 		if o.browser, err = exec.LookPath(o.browser); err != nil {
 			return err
 		}
+	}
+	if len(o.workloads) > 0 {
 		if _, err := os.Stat(o.playwrightCLI()); err != nil {
 			return fmt.Errorf("install Playwright Test with `npm ci --prefix bench`: %w", err)
 		}

@@ -20,9 +20,10 @@ import (
 type tool string
 
 const (
-	sentinel     tool = "Sentinel"
-	schemathesis tool = "Schemathesis"
-	playwright   tool = "Playwright"
+	sentinel       tool = "Sentinel"
+	remoteSentinel tool = "Sentinel on a server"
+	schemathesis   tool = "Schemathesis"
+	playwright     tool = "Playwright"
 )
 
 // contender is a tool at one worker count; 0 leaves the choice to the tool.
@@ -43,6 +44,7 @@ type arena struct {
 	options
 	workload workload
 	dir      string
+	server   *serverProcess // for remoteSentinel
 }
 
 func newArena(o options, w workload, root string) (arena, error) {
@@ -115,12 +117,18 @@ func (a arena) command(ctx context.Context, c contender, server *httptest.Server
 	if c.tool == playwright {
 		words = []string{"node", a.playwrightCLI(), "test"} // not through npx, whose start-up is not Playwright's
 	}
+	if c.tool == remoteSentinel {
+		words = append(words, "--server", a.server.url, "--project", a.workload.name)
+	}
 	if c.workers > 0 {
 		words = append(words, "--workers", strconv.Itoa(c.workers))
 	}
 	command := newCommand(ctx, a.dir, words...)
 	command.Env = append(command.Env,
 		"SHOP_URL="+server.URL, "SENTINEL_BROWSER="+a.browser, secretPrefix+"PASSWORD="+demo.Password, secretPrefix+"TOKEN="+token)
+	if c.tool == remoteSentinel {
+		command.Env = append(command.Env, "SENTINEL_TOKEN="+a.server.token)
+	}
 	return command, nil
 }
 
