@@ -17,7 +17,7 @@ const requestsPerPage, pageSize = 40, 50
 var (
 	// lists are read at random offsets, the first and the last page among them. They must not be empty.
 	lists = []string{
-		"cases", "cases?status=approved&priority=P1&kind=api", "cases?tag=regression", "cases?folder=cases/stock", "cases?search=state",
+		"cases", "cases?status=approved&priority=P1&kind=api", "cases?tag=regression", "cases?folder=stock", "cases?search=state",
 		"cases?search=of+stock&tag=smoke", "cases?search=record+77", "cases?covers=REQ-7", "cases/{case}/versions",
 		"requirements", "requirements?search=save", "requirements?status=approved&priority=P1", "documents", "contracts", "files",
 		"contracts/1/operations", "contracts/1/operations?search=delete",

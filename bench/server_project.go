@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"sentinel/internal/library"
 	"sentinel/internal/record"
 	"sentinel/internal/store"
 )
@@ -66,24 +65,27 @@ func (p *seededProject) fill(ctx context.Context, s *serverProcess) error {
 	if err != nil {
 		return err
 	}
-	var listed store.CasePage
 	send := func(request string, body any) func() error {
 		return func() error { return s.call(ctx, request, body, nil) }
+	}
+	approve := func(list string) func() error {
+		return func() error {
+			var listed struct{ Revision int64 }
+			if err := s.call(ctx, p.at("GET", "/%s", list), nil, &listed); err != nil {
+				return err
+			}
+			return s.call(ctx, p.at("POST", "/%s/status", list), map[string]any{"action": "approve", "filter": struct{}{}, "revision": listed.Revision}, nil)
+		}
 	}
 	for _, write := range []struct {
 		name string
 		do   func() error
 	}{
 		{fmt.Sprintf("import %d requirements", p.requirements()), send(p.at("POST", "/documents?name=requirements.md"), requirementDocument(p.requirements()))},
-		{"approve them by filter", send(p.at("POST", "/requirements/status"), library.RequirementChange{Action: "approve", Filter: &store.RequirementFilter{}})},
+		{"approve them by filter", approve("requirements")},
 		{"import a contract of 0.3 MB", send(p.at("POST", "/contracts?name=things.json"), syntheticDocument(3e5))},
 		{fmt.Sprintf("import %d cases", p.cases), send(p.at("POST", "/import"), archive)},
-		{"approve them by filter", func() error {
-			if err := s.call(ctx, p.at("GET", "/cases"), nil, &listed); err != nil {
-				return err
-			}
-			return send(p.at("POST", "/cases/status"), library.CaseChange{Action: "approve", Filter: &store.CaseFilter{}, Revision: listed.Revision})()
-		}},
+		{"approve them by filter", approve("cases")},
 		{"export the project", send(p.at("GET", "/export"), nil)},
 		{"queue a run of all cases", func() (err error) { p.recorded, err = s.startRun(ctx, p.project); return err }},
 		{"that run, to its end", func() error { return s.awaitEnd(ctx, p.project, &p.recorded, record.Failed) }},

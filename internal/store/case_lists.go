@@ -77,7 +77,7 @@ type CasePage struct {
 // Cases lists cases by path.
 func (r Reader) Cases(ctx context.Context, projectID int64, filter CaseFilter, paging Paging) (page CasePage, err error) {
 	// The revision is read first, so that it is never newer than the rows.
-	totals := r.db.NewSelect().TableExpr("cases AS c").ColumnExpr("COUNT(*), CAST(COALESCE(SUM(c.id + c.version), 0) AS BIGINT)")
+	totals := r.db.NewSelect().TableExpr("cases AS c").ColumnExpr("COUNT(*), " + revisionOf("c"))
 	page.Items = []Case{}
 	if err := filter.narrow(totals, projectID, "c").Scan(ctx, &page.Total, &page.Revision); err != nil || page.Total <= paging.Offset {
 		return page, err
@@ -87,14 +87,6 @@ func (r Reader) Cases(ctx context.Context, projectID int64, filter CaseFilter, p
 		return page, err
 	}
 	return page, r.addLastResults(ctx, page.Items)
-}
-
-// RevisionOf is the Revision of a list of these cases.
-func RevisionOf(cases []*Case) (revision int64) {
-	for _, c := range cases {
-		revision += c.ID + c.Version
-	}
-	return revision
 }
 
 // AllCases is a whole list, without last results. IDs, if there are any, narrow it further.
