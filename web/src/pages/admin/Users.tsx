@@ -1,4 +1,4 @@
-import { MoreOutlined, PlusOutlined, SearchOutlined } from '@ant-design/icons';
+import { MoreOutlined, PlusOutlined } from '@ant-design/icons';
 import { keepPreviousData } from '@tanstack/react-query';
 import { App, Button, Checkbox, Dropdown, Form, Input, Tag } from 'antd';
 import { useState } from 'react';
@@ -6,6 +6,7 @@ import { api } from '../../api/client';
 import type { NewPassword, NewUser, Standing, User } from '../../api/schema.gen';
 import { Initial } from '../../frame/Brand';
 import { PagedTable, Time, useConfirm, useFilters, usePaging, useText } from '../../ui';
+import { SearchBox } from '../../ui/filters';
 import { FormDialog, NewPasswordFields, useRequired } from '../../ui/forms';
 
 function NewUserDialog({ onClose }: { onClose: () => void }) {
@@ -75,15 +76,12 @@ export function Users() {
   const filters = useFilters();
   const paging = usePaging();
   const [adding, setAdding] = useState(false);
-  const q = filters.get('q');
+  const q = filters.get('search');
   const users = api.useQuery('get', '/users', { params: { query: { ...paging.query, q } } }, { placeholderData: keepPreviousData });
   return (
     <div className="stack">
       <div className="row" style={{ justifyContent: 'space-between' }}>
-        <Input
-          allowClear prefix={<SearchOutlined aria-hidden />} aria-label={t('Search users', '搜索用户')} placeholder={t('Search users', '搜索用户')}
-          defaultValue={q} onChange={({ target }) => filters.set({ q: target.value })} style={{ width: 260 }}
-        />
+        <SearchBox label={t('Search users', '搜索用户')} />
         <Button type="primary" icon={<PlusOutlined aria-hidden />} onClick={() => setAdding(true)}>{t('New user', '新建用户')}</Button>
       </div>
       <PagedTable

@@ -1,5 +1,5 @@
 import { Button, Form, Input } from 'antd';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { Link, useLocation, useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import { enter } from '../../frame/session';
@@ -26,13 +26,18 @@ function SignInForm({ name }: { name?: string }) {
 export function SignIn() {
   const t = useText();
   const setup = api.useQuery('get', '/setup');
+  const [hasAccount, setHasAccount] = useState(false); // made through the API, before any administrator had a password
   if (setup.isPending) return null;
-  if (setup.data?.needed) {
+  if (setup.data?.needed && !hasAccount) {
     const lead = t(
-      'It has no account yet. To make the first, open the one-time link that “sentinel serve” printed when it started.',
-      '目前还没有任何账号。请打开 “sentinel serve” 启动时输出的一次性链接，创建第一个账号。',
+      'No administrator can sign in yet. To make one, open the one-time link that “sentinel serve” printed when it started.',
+      '目前还没有可登录的管理员。请打开 “sentinel serve” 启动时输出的一次性链接，创建管理员。',
     );
-    return <Entry title={t('This server is new', '服务器尚未初始化')} lead={lead} />;
+    return (
+      <Entry title={t('This server is new', '服务器尚未初始化')} lead={lead}>
+        <Button block onClick={() => setHasAccount(true)}>{t('I have an account', '我已有账号')}</Button>
+      </Entry>
+    );
   }
   const lead = t('No account, or no password? Ask this server’s administrator.', '没有账号或忘记密码？请联系服务器管理员。');
   return <Entry title={t('Welcome back', '欢迎回来')} lead={lead}><SignInForm /></Entry>;

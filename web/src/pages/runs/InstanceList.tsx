@@ -3,7 +3,7 @@ import { Button, Pagination } from 'antd';
 import { api } from '../../api/client';
 import type { Instance, Run } from '../../api/schema.gen';
 import { capitalized, Duration, ErrorAlert, Loading, StatusTag, useFilters, usePaging, useText } from '../../ui';
-import { SearchBox } from '../cases/shared/lists';
+import { SearchBox } from '../../ui/filters';
 import { useRefetchOn } from './follow';
 import { hasEnded, nameOf, pathOf } from './model';
 

@@ -5,7 +5,7 @@ import { useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import type { Run } from '../../api/schema.gen';
 import { EmptyState, PagedTable, PageHeader, statusText, useFilters, usePaging, useProject, useText } from '../../ui';
-import { FilterSelect, NoMatch, SearchBox } from '../cases/shared/lists';
+import { FilterSelect, NoMatch, SearchBox } from '../../ui/filters';
 import { hasEnded, underWay, worstFirst } from './model';
 import { Quarantined, Slots } from './Queue';
 import { RunButton } from './RunButton';

@@ -1,1 +1,0 @@
-export { FilterSelect, NoMatch, SearchBox } from '../../../ui/filters';
