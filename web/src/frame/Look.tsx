@@ -1,3 +1,4 @@
+import { LoadingOutlined } from '@ant-design/icons';
 import { App, ConfigProvider, theme, type ThemeConfig } from 'antd';
 import enUS from 'antd/es/locale/en_US';
 import zhCN from 'antd/es/locale/zh_CN';
@@ -48,6 +49,9 @@ function themeOf(dark: boolean): ThemeConfig {
 }
 
 /** The theme and the language, for Ant Design, dayjs and our own style sheets. */
+// The library's own spinner can stay behind after a quick answer, unseen, and adds "loading" to the button's name.
+const button = { autoInsertSpace: false, loadingIcon: <LoadingOutlined aria-hidden /> };
+
 export function Look({ children }: { children: ReactNode }) {
   const dark = useDark();
   const chinese = useLanguage() === 'zh';
@@ -60,7 +64,7 @@ export function Look({ children }: { children: ReactNode }) {
     dayjs.locale(chinese ? 'zh-cn' : 'en');
   }, [dark, chinese]);
   return (
-    <ConfigProvider theme={config} locale={chinese ? zhCN : enUS} button={{ autoInsertSpace: false }} wave={{ disabled: true }}>
+    <ConfigProvider theme={config} locale={chinese ? zhCN : enUS} button={button} wave={{ disabled: true }}>
       <App>{children}</App>
     </ConfigProvider>
   );

@@ -26,6 +26,7 @@ export function ErrorAlert({ error, retry, style }: { error: unknown; retry?: ()
   if (!error) return null;
   const problem = problemOf(error);
   const faults = (problem.faults ?? []).filter((fault) => fault.line || !problem.message.en.includes(fault.message));
+  const repeats = faults.some((fault) => problem.message.en.startsWith(fault.message));
   const details = (t(problem.hint) || faults.length > 0) && (
     <div style={{ maxHeight: 240, overflow: 'auto' }}>
       {capitalized(t(problem.hint))}
@@ -34,7 +35,8 @@ export function ErrorAlert({ error, retry, style }: { error: unknown; retry?: ()
   );
   return (
     <Alert
-      type="error" showIcon title={capitalized(t(problem.message))} description={details || undefined} style={{ overflowWrap: 'anywhere', ...style }}
+      type="error" showIcon title={repeats ? t('Mend this first', '请先修正以下问题') : capitalized(t(problem.message))}
+      description={details || undefined} style={{ overflowWrap: 'anywhere', ...style }}
       action={retry && <Button size="small" onClick={() => void retry()}>{t('Try again', '重试')}</Button>}
     />
   );

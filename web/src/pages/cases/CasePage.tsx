@@ -2,7 +2,8 @@ import { CheckOutlined, HistoryOutlined, InboxOutlined } from '@ant-design/icons
 import { Alert, App, Button, Segmented } from 'antd';
 import { useEffect, useState } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router';
-import { api } from '../../api/client';
+import { dataOf } from '../../api/answer';
+import { api, http } from '../../api/client';
 import { problemOf } from '../../api/problem';
 import type { CaseDetail } from '../../api/schema.gen';
 import {
@@ -10,18 +11,25 @@ import {
 } from '../../ui';
 import type { Action } from '../../ui/review';
 import { RunButton } from '../runs/RunButton';
-import { CaseSide } from './CaseSide';
+import { CaseSide, NewCaseSide } from './CaseSide';
 import { Conflict } from './editor/Conflict';
+import { History, type Versions } from './editor/History';
 import { useSaveKey } from './editor/hooks';
 import { TextView } from './editor/TextView';
 import { useCheck } from './editor/useCheck';
 import { useDraft } from './editor/useDraft';
-import { History } from './History';
 import { StepView } from './steps/StepView';
 import './cases.css';
 
 const blank = { version: 0, text: "name: ''\nsteps: []\n" };
 const oneCase = '/projects/{project}/cases/{id}';
+const unnamed = 'cases/new.case.yaml'; // where the server reads a case that has no path yet
+
+const versionsOf = (path: { project: number; id: number }): Versions => ({
+  key: ['case', path],
+  list: (query) => dataOf(http.GET(`${oneCase}/versions`, { params: { path, query } })),
+  text: async (version) => (await dataOf(http.GET(`${oneCase}/versions/{version}`, { params: { path: { ...path, version } } }))).text ?? '',
+});
 
 export default function CasePage() {
   const { caseId } = useParams();
@@ -42,8 +50,9 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
   const [history, setHistory] = useState(false);
   const [theirs, setTheirs] = useState<CaseDetail>();
   const [refusal, setRefusal] = useState<{ text: string; error: unknown }>();
+  const [file, setFile] = useState('');
   const draft = useDraft(saved ?? blank);
-  const { checked, elsewhere, outline } = useCheck(draft.text, saved?.path ?? 'new.case.yaml', !!saved || draft.dirty);
+  const { checked, elsewhere, outline } = useCheck(draft.text, saved?.path ?? (file.trim() || unnamed), !!saved || draft.dirty);
   const create = api.useMutation('post', '/projects/{project}/cases', { meta: { inline: true } });
   const update = api.useMutation('put', oneCase, { meta: { inline: true } });
   const change = api.useMutation('post', '/projects/{project}/cases/status');
@@ -62,11 +71,11 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
     try {
       const stored = saved
         ? await update.mutateAsync({ params: { path: { ...path, id: saved.id } }, body: { text, version } })
-        : await create.mutateAsync({ params: { path }, body: { text } });
+        : await create.mutateAsync({ params: { path }, body: { text, path: file.trim() || undefined } });
       draft.stored(typed, stored);
       setTheirs(undefined);
       setRefusal(undefined);
-      void message.success(t(`Saved as version ${stored.version}`, `已保存为版本 ${stored.version}`));
+      void message.success({ key: 'saved', content: t(`Saved as version ${stored.version}`, `已保存为版本 ${stored.version}`) });
     } catch (error) {
       const latest = saved && problemOf(error).status === 409 ? (await reload()).data : undefined;
       const overtaken = latest && latest.version !== version && text === typed;
@@ -108,7 +117,7 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
         title={saved?.name ?? t('New case', '新建用例')} back={{ to: to(`/cases${listSearch}`), label: t('Cases', '用例') }}
         tags={saved && <StatusTag status={saved.status} />} actions={actions}
       />
-      <div className={saved && 'case-layout'}>
+      <div className="case-layout">
         <div className="stack" style={{ gap: 12 }}>
           <div className="row save-bar">
             <Segmented<typeof view>
@@ -129,18 +138,18 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
             <Alert type="warning" showIcon title={t('These steps expect nothing, so the case can never pass.', '这些步骤没有任何预期，因此用例永远不会通过。')} />
           )}
         </div>
-        {saved && <CaseSide saved={saved} />}
+        {saved ? <CaseSide saved={saved} /> : <NewCaseSide file={file} onFile={(next) => (setFile(next), setRefusal(undefined))} />}
       </div>
       {saved && history && (
         <History
-          id={saved.id} latest={saved.version} onClose={() => setHistory(false)} onRestore={(text) => (setHistory(false), void save(text))}
-          held={archived ? t('Restore the case first.', '请先恢复该用例。') : unsaved}
+          versions={versionsOf({ ...path, id: saved.id })} latest={saved.version} onClose={() => setHistory(false)}
+          onRestore={(text) => (setHistory(false), void save(text))} held={archived ? t('Restore the case first.', '请先恢复该用例。') : unsaved}
         />
       )}
       {theirs && (
         <Conflict
           theirs={{ ...theirs, by: theirs.updated_by }} mine={draft.text} saving={saving} onEdit={draft.edit} onClose={() => setTheirs(undefined)}
-          note={t('Their version stays in the history.', '对方的版本会保留在历史中。')} onSave={() => void save(draft.text, theirs.version)}
+          base={draft.base} onSave={() => void save(draft.text, theirs.version)}
           onTakeTheirs={() => (draft.reset(theirs), setTheirs(undefined))}
         />
       )}

@@ -1,3 +1,4 @@
+import { Input } from 'antd';
 import { Link } from 'react-router';
 import { api } from '../../api/client';
 import type { Case, Run } from '../../api/schema.gen';
@@ -47,6 +48,28 @@ export function CaseSide({ saved }: { saved: Case }) {
         {runs.data?.total === 0 && <span className="muted">{t('It has not run yet.', '还没有运行过。')}</span>}
         {runs.data?.items.map((run) => <Result key={run.id} run={run} saved={saved} />)}
         {!!runs.data?.total && <Link to={to(`/runs?case=${saved.id}`)}>{t('All its runs', '全部运行记录')}</Link>}
+      </section>
+    </aside>
+  );
+}
+
+export function NewCaseSide({ file, onFile }: { file: string; onFile: (file: string) => void }) {
+  const t = useText();
+  const samples = [
+    t('Open /login', '打开 /login'), t('Type "kim" into "Name"', '在“姓名”输入“李雷”'), t('Click "Edit" in the row for "Kim"', '点击“李雷”所在行的“编辑”'),
+    t('Expect to see "Saved"', '应看到“已保存”'), t('GET /me, the status should be 200', '调用 GET /me，状态码应为 200'),
+  ];
+  return (
+    <aside className="stack">
+      <section className="panel case-side">
+        <h2>{t('Write it as you would say it', '怎么说就怎么写')}</h2>
+        <ul>{samples.map((sample) => <li key={sample}>{sample}</li>)}</ul>
+        <span className="muted">{t('Quote what the page says. Enter starts the next step.', '用引号写出页面上的文字，按回车添加下一步。')}</span>
+      </section>
+      <section className="panel case-side">
+        <h2><label htmlFor="case-file">{t('File', '文件')}</label></h2>
+        <Input id="case-file" value={file} placeholder={t('cases/NAME.case.yaml', 'cases/名称.case.yaml')} onChange={(event) => onFile(event.target.value)} />
+        <p className="muted">{t('Optional. Data files and uploads are found from its folder.', '选填。数据文件和待上传文件从它所在的文件夹查找。')}</p>
       </section>
     </aside>
   );

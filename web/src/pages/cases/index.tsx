@@ -28,10 +28,10 @@ function useColumns(): TableColumnsType<Case> {
       ),
     },
     { title: t('Priority', '优先级'), width: 78, render: (_, one) => <Priority value={one.priority} /> },
-    { title: t('Kind', '类型'), width: 84, render: (_, one) => <span className="muted">{t(kindText[one.kind])}</span> },
-    { title: t('Tags', '标签'), width: 170, render: (_, one) => <div className="chips">{one.tags.map((tag) => <Tag key={tag}>{tag}</Tag>)}</div> },
+    { title: t('Kind', '类型'), width: 76, render: (_, one) => <span className="muted">{t(kindText[one.kind])}</span> },
+    { title: t('Tags', '标签'), width: 140, render: (_, one) => <div className="chips">{one.tags.map((tag) => <Tag key={tag}>{tag}</Tag>)}</div> },
     {
-      title: t('Status', '状态'), width: 130,
+      title: t('Status', '状态'), width: 120,
       render: (_, { status, approved_version: approved }) => (
         <>
           <StatusTag status={status} />
@@ -40,7 +40,7 @@ function useColumns(): TableColumnsType<Case> {
       ),
     },
     {
-      title: t('Last result', '最近结果'), width: 170,
+      title: t('Last result', '最近结果'), width: 164,
       render: (_, { last_result: last, version }) => !last ? <span className="muted">{t('Not run', '未运行')}</span> : (
         <Link to={to(`/runs/${last.run_id}?instance=${last.instance}`)}>
           <StatusTag status={last.status} />
@@ -110,10 +110,12 @@ export default function CasesPage() {
         <FilterSelect name="kind" label={t('Kind', '类型')} options={kinds.map((kind) => [kind, t(kindText[kind])])} width={100} />
         <FilterSelect name="tag" label={t('Tag', '标签')} options={tags.map((tag) => [tag, tag])} />
         <FilterSelect name="generated" label={t('Origin', '来源')} options={[['true', t('Generated', '自动生成')], ['false', t('Written', '手工编写')]]} />
+        {query.data && <span className="end muted">{t(plural(total, 'case'), `${total} 个用例`)}</span>}
+      </div>
+      <div className="toolbar narrowed row">
         {Object.entries(narrowed).map(([name, label]) => filters.get(name) && (
           <Tag key={name} closable onClose={() => filters.set({ [name]: null })}>{label}: {filters.get(name)}</Tag>
         ))}
-        {query.data && <span className="end muted">{t(plural(total, 'case'), `${total} 个用例`)}</span>}
       </div>
       <PagedTable<Case>
         query={query} paging={paging} columns={columns} tableLayout="fixed" rowSelection={ticks.rowSelection}

@@ -29,11 +29,13 @@ export function Import({ contract, onDone, onClose }: { contract?: Contract; onD
   const send = ({ query, ...body }: Upload) => dataOf(contract
     ? http.PUT('/projects/{project}/contracts/{id}', { ...body, params: { path: { ...path, id: contract.id }, query: { ...query, version: contract.version } } })
     : http.POST('/projects/{project}/contracts', { ...body, params: { path, query: { ...query, language } } }));
+  const contentOf = (id: number) =>
+    dataOf(http.GET('/projects/{project}/contracts/{id}/content', { params: { path: { ...path, id } }, parseAs: 'arrayBuffer' }));
   return (
     <ImportDialog
       title={contract ? t(`New version of ${contract.name}`, `${contract.name} 的新版本`) : t('Import an OpenAPI document', '导入 OpenAPI 文档')}
       name={contract?.name ?? 'openapi.yaml'} previews={!!contract} send={send} preview={(outcome) => <Changes outcome={outcome} />}
-      onDone={(outcome) => onDone(outcome.contract)} onClose={onClose}
+      onDone={(outcome) => onDone(outcome.contract)} onClose={onClose} current={contract && (() => contentOf(contract.id))}
       picker={{
         accept: '.json,.yaml,.yml', example: 'openapi: 3.0.3\ninfo: {title: Shop, version: 1.0.0}\npaths:\n  /products:',
         formats: t('Swagger 2.0, OpenAPI 3.0 or 3.1, as JSON or YAML', 'Swagger 2.0、OpenAPI 3.0 或 3.1，JSON 或 YAML 格式'),

@@ -8,9 +8,9 @@ import { findFile, putFile } from './content';
 export function UploadDialog({ onClose }: { onClose: () => void }) {
   const [t, field, { id }] = [useText(), useId(), useProject()];
   const [file, setFile] = useState<File>();
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useState('cases/'); // beside the cases that are written here
   const path = useSettled(typed.trim(), 150);
-  const there = useQuery({ queryKey: ['file', id, path], queryFn: async () => (await findFile(id, path)) ?? null, enabled: !!path, gcTime: 0 });
+  const there = useQuery({ queryKey: ['file', id, path], queryFn: async () => (await findFile(id, path)) ?? null, enabled: !!file && !!path, gcTime: 0 });
   const upload = useMutation({ mutationFn: (content: File) => putFile(id, path, there.data?.version ?? 0, content), meta: { inline: true }, onSuccess: onClose });
   const choose = (chosen: File) => {
     setFile(chosen);
@@ -29,9 +29,10 @@ export function UploadDialog({ onClose }: { onClose: () => void }) {
         </Upload.Dragger>
         <div className="field">
           <label htmlFor={field}>{t('Path', '路径')}</label>
-          <Input id={field} value={typed} placeholder="data/users.csv" onChange={(event) => setTyped(event.target.value)} />
+          <Input id={field} value={typed} placeholder="cases/users.csv" onChange={(event) => setTyped(event.target.value)} />
+          <div className="muted">{t('A case finds data files and uploads from its own folder.', '用例从自己所在的文件夹查找数据文件和待上传文件。')}</div>
         </div>
-        {there.data && <Alert type="warning" showIcon title={t('A file has this path. Its content will be lost.', '该路径已有文件，其内容将被覆盖。')} />}
+        {there.data && <Alert type="warning" showIcon title={t('A file has this path. This becomes its next version.', '该路径已有文件，上传的内容将成为它的新版本。')} />}
         <ErrorAlert error={upload.error ?? there.error} />
       </div>
     </Modal>

@@ -2,6 +2,7 @@ import { http } from '../../api/client';
 import type { File as KeptFile } from '../../api/schema.gen';
 import { dataOf } from '../../api/answer';
 import { bodyOf } from '../../ui/importing';
+import type { Versions } from '../cases/editor/History';
 
 export const canEdit = ({ path, size }: KeptFile) => size <= 2 ** 21 && !/\.(xlsx?|docx?|pdf|png|jpe?g|gif|webp|zip|xmind)$/i.test(path);
 
@@ -14,19 +15,28 @@ export async function findFile(project: number, path: string) {
   }
 }
 
-/** A file's text and version; `text` is null if its bytes are not UTF-8 text, which an edit would damage. */
+/** Null if its bytes are not UTF-8 text, which an edit would damage. */
+async function readText(project: number, path: string, version?: number) {
+  const params = { path: { project }, query: { path, version } };
+  const bytes = await dataOf(http.GET('/projects/{project}/files/content', { params, parseAs: 'arrayBuffer' }));
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    return text.includes('\0') ? null : text;
+  } catch {
+    return null;
+  }
+}
+
 export async function readFile(project: number, path: string) {
   const file = await findFile(project, path);
-  const query = { path, version: file?.version };
-  const bytes = await dataOf(http.GET('/projects/{project}/files/content', { params: { path: { project }, query }, parseAs: 'arrayBuffer' }));
-  let text: string | null;
-  try {
-    text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    text = null;
-  }
-  return { text: text?.includes('\0') ? null : text, version: file?.version ?? 0, by: file?.updated_by ?? '' };
+  return { text: await readText(project, path, file?.version), version: file?.version ?? 0, by: file?.updated_by ?? '' };
 }
+
+export const versionsOf = (project: number, path: string): Versions => ({
+  key: ['file', project, path],
+  list: (page) => dataOf(http.GET('/projects/{project}/files/versions', { params: { path: { project }, query: { path, ...page } } })),
+  text: (version) => readText(project, path, version),
+});
 
 export const putFile = (project: number, path: string, version: number, content: Blob) =>
   dataOf(http.PUT('/projects/{project}/files', { ...bodyOf(content), params: { path: { project }, query: { path, version } } }));

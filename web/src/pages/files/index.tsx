@@ -56,28 +56,31 @@ export default function FilesPage() {
     },
   ];
   const open = async ({ name }: { name: string }) => setEditing({ name: name.trim(), isNew: !(await findFile(path.project, name.trim())) });
+  const add = (
+    <>
+      <RoleButton need="tester" icon={<UploadOutlined />} onClick={() => setDialog('upload')}>{t('Upload file', '上传文件')}</RoleButton>
+      <RoleButton need="tester" type="primary" icon={<FileAddOutlined />} onClick={() => setDialog('new')}>{t('New file', '新建文件')}</RoleButton>
+    </>
+  );
+  const filtered = !!(filter.search || filter.kind);
   const none = (
     <EmptyState
-      icon={<FolderOpenOutlined />} title={t('No files yet', '还没有文件')}
+      icon={<FolderOpenOutlined />} title={t('No files yet', '还没有文件')} actions={add}
       description={t('Write a flow to share steps such as signing in, or upload a CSV file to run a case for each row.', '把登录等公共步骤写成流程，或上传 CSV 让用例按行运行。')}
     />
   );
   return (
     <>
       <PageHeader
-        title={t('Files', '文件')} description={t('Flows, data, schemas and uploads that cases name by path.', '用例按路径引用的流程、数据、Schema 和待上传文件。')}
-        actions={(
-          <>
-            <RoleButton need="tester" icon={<UploadOutlined />} onClick={() => setDialog('upload')}>{t('Upload file', '上传文件')}</RoleButton>
-            <RoleButton need="tester" type="primary" icon={<FileAddOutlined />} onClick={() => setDialog('new')}>{t('New file', '新建文件')}</RoleButton>
-          </>
-        )}
+        title={t('Flows and files', '流程与文件')}
+        description={t('Flows, data, schemas and uploads that cases name by path.', '用例按路径引用的流程、数据、Schema 和待上传文件。')}
+        actions={(filtered || !!query.data?.total) && add}
       />
       <div className="toolbar row">
         <SearchBox label={t('Search files', '搜索文件')} />
         <FilterSelect name="kind" label={t('Kind', '类型')} options={kinds.map((kind) => [kind, kindText[kind]])} />
       </div>
-      <PagedTable<KeptFile> query={query} paging={paging} columns={columns} empty={filter.search || filter.kind ? <NoMatch filter={filter} /> : none} />
+      <PagedTable<KeptFile> query={query} paging={paging} columns={columns} empty={filtered ? <NoMatch filter={filter} /> : none} />
       {dialog === 'new' && (
         <FormDialog title={t('New file', '新建文件')} verb={t('Create', '创建')} submit={open} onClose={() => setDialog(undefined)}>
           <Form.Item name="name" label={t('Path', '路径')} rules={[required]} extra={t("A flow's name ends in .flow.yaml.", '流程文件以 .flow.yaml 结尾。')}>

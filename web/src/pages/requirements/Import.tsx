@@ -7,6 +7,7 @@ import { ImportDialog, type Upload } from '../../ui/ImportDialog';
 import { Figures, Warnings } from '../../ui/importing';
 
 const mostShown = 200;
+const fieldInChinese: Record<string, string> = { id: '编号', text: '内容', title: '标题', priority: '优先级' };
 
 function Changes({ outcome }: { outcome: DocumentImport }) {
   const t = useText();
@@ -16,7 +17,9 @@ function Changes({ outcome }: { outcome: DocumentImport }) {
   const rows = groups.flatMap(([word, color, changes]) => changes.slice(0, mostShown).map(({ id, text, was }) => (
     <li key={word + id}>
       <Tag color={color}>{word}</Tag> <code className="muted">{id}</code> {text}
-      {Object.entries(was ?? {}).map(([key, value]) => <div key={key} className="muted">{t(`Its ${key} was: `, `原 ${key}：`)}{value}</div>)}
+      {Object.entries(was ?? {}).map(([key, value]) => (
+        <div key={key} className="muted">{t(`Its ${key} was: `, `原${fieldInChinese[key] ?? key}：`)}{value}</div>
+      ))}
     </li>
   )));
   const [reopened, archived] = [outcome.reopened.length, outcome.archived];
@@ -42,6 +45,8 @@ export function Import({ document, onClose }: { document?: Document; onClose: ()
   const send = ({ query, ...body }: Upload) => dataOf(document
     ? http.PUT('/projects/{project}/documents/{id}', { ...body, params: { path: { ...path, id: document.id }, query: { ...query, version: document.version } } })
     : http.POST('/projects/{project}/documents', { ...body, params: { path, query } }));
+  const contentOf = (id: number) =>
+    dataOf(http.GET('/projects/{project}/documents/{id}/content', { params: { path: { ...path, id } }, parseAs: 'arrayBuffer' }));
   const done = ({ document: { requirements, criteria, warnings } }: DocumentImport) => {
     const title = t(
       `Imported ${plural(requirements, 'requirement')} with ${plural(criteria, 'criterion', 'criteria')}`, `已导入 ${requirements} 条需求、${criteria} 条验收标准`,
@@ -53,8 +58,9 @@ export function Import({ document, onClose }: { document?: Document; onClose: ()
   return (
     <ImportDialog
       title={document ? t(`New version of ${document.name}`, `${document.name} 的新版本`) : t('Import requirements', '导入需求')}
-      name={document?.name.replace(/(\.[^.]*)?$/, (ending) => (/\.(txt|csv)/i.test(ending) ? ending : '.md')) ?? 'requirements.md'}
+      name={document?.name.replace(/(\.[^.]*)?$/, (ending) => (/\.(markdown|txt|csv)/i.test(ending) ? ending : '.md')) ?? 'requirements.md'}
       previews={!!document} send={send} preview={(outcome) => <Changes outcome={outcome} />} onDone={done} onClose={onClose}
+      current={document && /\.(md|markdown|txt|csv)$/i.test(document.name) ? () => contentOf(document.id) : undefined}
       picker={{
         accept: '', formats: t('Markdown, text, Word, PDF, Excel, CSV or XMind', 'Markdown、文本、Word、PDF、Excel、CSV 或 XMind'),
         example: t('## AUTH-1 Sign in [P0]\n- Open /login, click "Sign in", expect to see "Welcome"', '## AUTH-1 登录 [P0]\n- 打开 /login，点击“登录”，应看到“欢迎”'),

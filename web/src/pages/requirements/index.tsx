@@ -39,9 +39,10 @@ export default function RequirementsPage() {
   const busy = change.isPending || generation.isPending || query.isPlaceholderData;
   const [covers, setCovers] = useState<string>();
 
+  const allAsSeen = { filter, revision: query.data?.revision };
   // Without `chosen`, these act on all that match the filter.
   const act = (action: Action, chosen?: Requirement[]) => change.mutate(
-    { params: { path }, body: { action, ...(chosen ? { requirements: chosen.map(({ id, version }) => ({ id, version })) } : { filter }) } },
+    { params: { path }, body: { action, ...(chosen ? { requirements: chosen.map(({ id, version }) => ({ id, version })) } : allAsSeen) } },
     {
       onSuccess({ changed }) {
         ticks.clear();
@@ -109,7 +110,10 @@ export default function RequirementsPage() {
             <Badge dot={documents.some(({ warnings }) => warnings.length > 0)} color="var(--warn)">
               <Button icon={<FileTextOutlined aria-hidden />} onClick={() => setListing(true)}>{t('Documents', '需求文档')}</Button>
             </Badge>
-            <RoleButton need="tester" icon={<ThunderboltOutlined />} disabled={busy || total === 0} loading={generation.isPending} onClick={() => generate(ticks.any ? ticked : undefined)}>
+            <RoleButton
+              need="tester" icon={<ThunderboltOutlined />} disabled={busy || total === 0} loading={generation.isPending}
+              onClick={() => generate(ticks.any ? ticked : undefined)}
+            >
               {words.generate}
             </RoleButton>
             {importButton}

@@ -3,6 +3,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { api } from '../../../api/client';
 import { problemOf } from '../../../api/problem';
 import { useText } from '../../../ui';
+import { argumentsOf } from '../steps/named';
 import { useSettled } from './hooks';
 
 /** The steps that a sentence compiles to. */
@@ -20,10 +21,16 @@ export function Compiled({ sentence }: { sentence: string }) {
         <div key={i} className="manual">
           <strong><ExclamationCircleFilled aria-hidden /> {t('Manual check', '人工检查')}</strong> “{step.clause || sentence}”
           <div className="muted">
-            {t('This is not automated: the case stops here until a person gives the verdict.', '这一句没有自动化：用例会停在这里，等待人工判定。')}
+            {t('This is not automated: the case stops here until a person gives the verdict.', '这一句没有自动化：用例会停在这里，等待人工判定。')}{' '}
+            {t('To automate it, quote what the page says.', '要自动化，请用引号写出页面上的文字。')}
           </div>
         </div>
-      ) : <code key={i}><b>{step.type}</b> {step.arguments !== '{}' && step.arguments}</code>)}
+      ) : (
+        <div key={i} className="line">
+          <code>{step.type}</code>
+          {argumentsOf(step.arguments).map(([name, value]) => <span key={name}><span className="muted">{name}</span> {value}</span>)}
+        </div>
+      ))}
     </div>
   );
 }

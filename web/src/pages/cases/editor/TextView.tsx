@@ -54,7 +54,7 @@ export function TextView({ label, kind, text, onChange, checked, elsewhere = [],
         </section>
         <section>
           <h2>{t('Compiles to', '编译结果')}</h2>
-          {sentence && !vocabulary.step(sentence)
+          {sentence && !vocabulary.step(sentence) && !/^[A-Z]+_\w*$/.test(sentence)
             ? <Compiled sentence={sentence} />
             : <span className="muted">{t('Put the cursor on a sentence. Ctrl+Space completes.', '把光标放在一个句子上。按 Ctrl+Space 补全。')}</span>}
         </section>

@@ -8,9 +8,9 @@ import type { Key, Words } from './vocabulary';
 export type Scope = 'case' | 'flow' | 'step';
 
 const templates: [string, Text][] = [
-  ['secret:', { en: "one of the environment's secrets", zh: '环境中的密钥' }],
+  ['secret:', { en: "one of the environment's secrets", zh: '环境中的机密' }],
   ['var:', { en: "the environment's test data", zh: '环境中的测试数据' }],
-  ['totp:', { en: 'the one-time code for a secret', zh: '某个密钥的一次性验证码' }],
+  ['totp:', { en: 'the one-time code for a secret', zh: '某个机密的一次性验证码' }],
   ['mock:phone}}', { en: 'a mobile number', zh: '手机号' }],
   ['mock:email}}', { en: 'an address at example.com', zh: 'example.com 的邮箱' }],
   ['mock:uuid}}', { en: 'a UUID', zh: 'UUID' }],

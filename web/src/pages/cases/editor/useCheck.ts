@@ -6,10 +6,10 @@ import { useProject, useText } from '../../../ui';
 import { useSettled } from './hooks';
 
 /** The server's faults in a case or a flow that is being typed: its own, and those of the files that it uses. */
-export function useCheck(text: string, file: string, enabled = true) {
+export function useCheck(text: string, typedFile: string, enabled = true) {
   const t = useText();
   const { path } = useProject();
-  const settled = useSettled(text, 300);
+  const [settled, file] = [useSettled(text, 300), useSettled(typedFile, 300)];
   const { data } = useQuery({
     queryKey: ['check', path, file, settled], enabled, placeholderData: keepPreviousData, gcTime: 0,
     queryFn: async ({ signal }) => ({

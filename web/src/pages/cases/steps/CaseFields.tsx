@@ -38,7 +38,7 @@ export function CaseFields({ sheet, onChange, tags, readOnly, autoFocus }: Props
       <div>
         <label htmlFor={`${id}name`}>{t('Name', '名称')}</label>
         <Input
-          id={`${id}name`} value={name?.[0]} readOnly={readOnly} disabled={!name} autoFocus={autoFocus} autoComplete="off"
+          id={`${id}name`} value={name?.[0]} readOnly={readOnly} disabled={!name} autoFocus={autoFocus && !name?.[0]} autoComplete="off"
           placeholder={name ? t('What this case shows', '这个用例验证什么') : elsewhere}
           onChange={(event) => onChange(withField(sheet, 'name', event.target.value))}
         />

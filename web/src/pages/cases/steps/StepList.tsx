@@ -55,6 +55,7 @@ export function StepList({ sheet, onChange, faults, readOnly }: Props) {
   }));
   return phases.map((phase) => {
     const steps = stepsOf(sheet, phase);
+    if (readOnly && steps?.length === 0) return null;
     const [title, meaning] = phaseText[phase];
     const addLabel = { setup: t('Add setup step', '添加准备步骤'), steps: t('Add step', '添加步骤'), cleanup: t('Add cleanup step', '添加清理步骤') }[phase];
     return (

@@ -5,7 +5,7 @@ import { capitalized, ErrorAlert, Loading, useText } from '../../../ui';
 import { useTags } from '../facts';
 import { useVocabularyQuery } from '../editor/useVocabulary';
 import { CaseFields } from './CaseFields';
-import { parseSheet, renderSheet, type Sheet } from './sheet';
+import { insertStep, newStep, parseSheet, renderSheet, stepsOf, type Sheet } from './sheet';
 import { StepList } from './StepList';
 
 interface Props {
@@ -18,12 +18,18 @@ interface Props {
   showText: () => void;
 }
 
+/** A case with no steps gets an empty row to type in. */
+function open(text: string) {
+  const sheet = parseSheet(text);
+  return { text, sheet: sheet && stepsOf(sheet, 'steps')?.length === 0 ? insertStep(sheet, 'steps', 0, newStep()) : sheet };
+}
+
 export function StepView({ text, onChange, checked, elsewhere = [], readOnly, isNew, showText }: Props) {
   const t = useText();
   const [vocabulary, tags] = [useVocabularyQuery(), useTags()];
   // The pieces outlive an edit, so that rows keep their focus and a step that is half typed does not break the list.
-  const [held, setHeld] = useState(() => ({ text, sheet: parseSheet(text) }));
-  if (held.text !== text) setHeld({ text, sheet: parseSheet(text) });
+  const [held, setHeld] = useState(() => open(text));
+  if (held.text !== text) setHeld(open(text));
   const { sheet } = held;
   const change = (next: Sheet) => {
     const edited = renderSheet(next).text;

@@ -88,3 +88,10 @@ export function sentenceAt(text: string, offset: number) {
   const step = near.find(({ range }) => range && range[1] >= offset) ?? near.at(-1);
   return step ? String(step.value) : '';
 }
+
+/** The names and values of a compiled step's JSON, the target first. A value keeps its spelling, so that no long number loses a digit. */
+export function argumentsOf(json: string): [name: string, value: string][] {
+  const shape = shapeOf(`STEP: ${json}`, () => true);
+  if (shape.kind !== 'named') return [['', json]];
+  return shape.args.toSorted((a, b) => Number(b.key === 'target') - Number(a.key === 'target')).map(({ key, source }) => [key, source]);
+}

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { sentenceAt, shapeOf, withArgument, withSentence } from './named';
+import { argumentsOf, sentenceAt, shapeOf, withArgument, withSentence } from './named';
 import {
   bodyOf, fieldOf, insertStep, moveStep, newStep, parseSheet, removeStep, renderSheet, replaceStep, stepsOf, withField, type Phase, type Sheet,
 } from './sheet';
@@ -99,6 +99,11 @@ describe('a step', () => {
 
   test('that a colon has cut is not shown as half a sentence', () => {
     expect(shapeOf('Expect to see "Total: 5"', isName)).toEqual({ kind: 'yaml' });
+  });
+
+  test('shows its compiled arguments exactly', () => {
+    expect(argumentsOf('{"equals":12345678901234567891,"target":"a: #b"}')).toEqual([['target', '"a: #b"'], ['equals', '12345678901234567891']]);
+    expect(argumentsOf('{}')).toEqual([]);
   });
 
   test('is found at the cursor', () => {
