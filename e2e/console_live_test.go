@@ -213,6 +213,21 @@ func TestLiveWindowOpensOnlyForAFrame(t *testing.T) {
 	w.saw(fmt.Sprintf("page %d, window %[1]d, red", late.ID))
 }
 
+func TestConsoleWaitsQuietlyForItsServer(t *testing.T) {
+	w := watch(t)
+	w.visit(w.begin("steps: [REQUEST_HUMAN: Ready?, " + passes + "]"))
+	w.status("Waiting for a person")
+	w.must(w.process.Process.Kill())
+	_ = w.process.Wait() // it was killed
+	// The console probes the version. It asks for all else anew only once the server is back.
+	w.until("witness.unanswered.some((url) => url.endsWith('/version'))")
+	w.reads("body", "The server cannot be reached")
+	w.until("!witness.unanswered.some((url) => url.endsWith('/session'))")
+	w.start()
+	w.status("Interrupted")
+	w.until("!document.body.innerText.includes('The server cannot be reached')")
+}
+
 func TestVerdictIsRecordedUnderItsGiversName(t *testing.T) {
 	w := watch(t)
 	for _, given := range []struct {

@@ -32,7 +32,8 @@ http.use({
   async onResponse({ request, response }) {
     const body: unknown = response.ok ? null : await response.clone().json().catch(() => null);
     const foreign = response.ok || isProblem(body) ? null : problemOfStatus(response.status);
-    serverDown.set(foreign === unreachable);
+    // The answer that onError makes passes here too, and is no sign of life.
+    serverDown.set(problemOf(foreign ?? body).code === unreachable.code);
     if (response.status === 401 && !isSignIn(request)) {
       sessionLost.set(true);
       return answerWith(signedOut);

@@ -14,6 +14,8 @@ window.witness = {
   seen: () => JSON.parse(sessionStorage.seen ?? '[]'),
   drawn: 0,
   streams: [],
+  /** The addresses of the requests that got no answer. */
+  unanswered: [],
   /** How many live streams are open. */
   watching: () => witness.streams.filter(({ url, readyState }) => url.includes('/live') && readyState === EventSource.OPEN).length,
 };
@@ -33,6 +35,12 @@ window.witness = {
     witness.drawn++;
     queueMicrotask(note);
   };
+
+  const { fetch } = window;
+  window.fetch = (request) => fetch(request).catch((error) => {
+    if (!request.signal.aborted) witness.unanswered.push(request.url);
+    throw error;
+  });
 
   window.EventSource = class extends EventSource {
     constructor(address) {

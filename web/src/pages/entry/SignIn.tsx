@@ -1,7 +1,7 @@
 import { Button, Form, Input } from 'antd';
 import { useEffect, useRef, useState } from 'react';
 import { Link, useLocation, useNavigate } from 'react-router';
-import { api } from '../../api/client';
+import { api, http } from '../../api/client';
 import { enter } from '../../frame/session';
 import { ErrorAlert, useText } from '../../ui';
 import { useRequired } from '../../ui/forms';
@@ -58,13 +58,19 @@ export function SignInAgain({ name }: { name: string }) {
   );
 }
 
+/** With several projects, or none, it opens their list. */
+async function openOnlyProject() {
+  const { data } = await http.GET('/projects', { params: { query: { limit: 1 } } });
+  location.replace(data?.total === 1 ? `/projects/${data.items[0]?.id}` : '/');
+}
+
 /** /signin#TOKEN, as `sentinel demo` prints it. */
 export function SignInByLink() {
   const t = useText();
   const navigate = useNavigate();
   const link = useLocation().hash.slice(1);
   const sent = useRef('');
-  const { mutate, error } = api.useMutation('post', '/session', { meta: { inline: true }, onSuccess: () => location.replace('/') });
+  const { mutate, error } = api.useMutation('post', '/session', { meta: { inline: true }, onSuccess: openOnlyProject });
   useEffect(() => {
     if (!link) return void navigate('/', { replace: true });
     if (sent.current !== link) mutate({ body: { link } });

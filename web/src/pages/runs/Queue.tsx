@@ -46,6 +46,7 @@ export function Quarantined({ queue }: { queue: Queue }) {
       description={
         <>
           {t('A browser or a folder could not be confirmed gone. Other runs go on, and never use it.', '无法确认浏览器或目录已被清除。其他运行照常进行，且不会使用这些资源。')}
+          {t(' End the process or remove the folder named here, and the quarantine lifts.', '结束下列进程或删除下列目录后，隔离即会解除。')}
           {queue.quarantine.map((one) => (
             <div key={one.run_key}>
               <Link to={to(`/runs/${one.run_id}`)}>{t(`Run #${one.run_id}`, `运行 #${one.run_id}`)}</Link> <code>{one.reason}</code>

@@ -17,7 +17,7 @@ export const runColumns = (t: Translate): TableColumnsType<Run> => [
       <div className="counts-cell"><CountsBar counts={counts} /><span className="nowrap muted">{passedOf(counts)} / {counts.total}</span></div>
     ),
   },
-  { key: 'environment', title: t('Environment', '环境'), width: 120, ellipsis: true, render: (_, run) => targetOf(run) },
+  { key: 'environment', title: t('Environment', '环境'), width: 140, ellipsis: true, render: (_, run) => targetOf(run) },
   { key: 'who', title: t('Started by', '发起人'), width: 100, ellipsis: true, dataIndex: 'started_by' },
   { key: 'when', title: t('When', '时间'), width: 124, render: (_, run) => <Time at={run.created_at} /> },
   {

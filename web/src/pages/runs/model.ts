@@ -21,7 +21,7 @@ export const addressOf = (run: Run) => `/projects/${run.project_id}/runs/${run.i
 
 export const titleOf = (t: Translate, run: Run) => run.title || t(plural(run.counts.total, 'case'), `${run.counts.total} 个用例`);
 
-export const targetOf = (run: Run) => run.environment || run.web_url || run.api_url;
+export const targetOf = (run: Run) => run.environment || (run.web_url || run.api_url).replace(/^https?:\/\//, '');
 
 export const nameOf = (t: Translate, { name, row }: Instance) => (row ? t(`${name} (row ${row})`, `${name}（第 ${row} 行）`) : name);
 

@@ -33,7 +33,7 @@ export function VerdictForm({ run, instance, steps }: { run: Run; instance: Inst
   return (
     <section className="verdict" aria-label={t('Your verdict', '人工判定')}>
       <div>
-        <h3>{t('This case needs your verdict', '该用例需要人工判定')}</h3>
+        <h3>{t(denied ? 'This case needs a tester’s verdict' : 'This case needs your verdict', '该用例需要人工判定')}</h3>
         <div className="muted">
           {hasEnded(run)
             ? t('Check each of these yourself. The verdict is recorded under your name, and cannot be changed.', '请逐项亲自检查。结论将记在你的名下，且不能更改。')
