@@ -6,7 +6,7 @@ import { api } from '../../api/client';
 import type { NewPassword, NewUser, Standing, User } from '../../api/schema.gen';
 import { Initial } from '../../frame/Brand';
 import { PagedTable, Time, useConfirm, useFilters, usePaging, useText } from '../../ui';
-import { SearchBox } from '../../ui/filters';
+import { NoMatch, SearchBox } from '../../ui/filters';
 import { FormDialog, NewPasswordFields, useRequired } from '../../ui/forms';
 
 function NewUserDialog({ onClose }: { onClose: () => void }) {
@@ -85,7 +85,7 @@ export function Users() {
         <Button type="primary" icon={<PlusOutlined aria-hidden />} onClick={() => setAdding(true)}>{t('New user', '新建用户')}</Button>
       </div>
       <PagedTable
-        query={users} paging={paging}
+        query={users} paging={paging} empty={<NoMatch filter={{ search: q }} />}
         columns={[
           { title: t('User', '用户'), render: (_, { name }) => <span className="row"><Initial name={name} round />{name}</span> },
           { title: t('Kind', '类型'), render: (_, user) => (user.administrator ? t('Administrator', '管理员') : t('Ordinary user', '普通用户')) },
