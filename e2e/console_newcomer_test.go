@@ -31,6 +31,6 @@ func TestSentinelWalksANewcomersPathThroughItsOwnConsole(t *testing.T) {
 	p.page("/cart", "<h1>Cart</h1><p>2 items</p><p>Total: 25</p>")
 	console, token := serveUnclaimed(p)
 	p.env = []string{"SENTINEL_SECRET_SETUP_TOKEN=" + token, "SENTINEL_SECRET_PASSWORD=a long enough password"}
-	p.exits(0, "run . --web-url "+console+" --var shop="+p.url, "3 passed")
+	p.exits(0, "run . --web-url "+console+" --var shop="+p.url, "4 passed")
 	p.sent("/cart", "/cart") // the draft did not run
 }

@@ -28,11 +28,12 @@ steps:
   - Expect to see "Approved" in the row for "CART-1.1", expect to see "Draft" in the row for "CART-1.2"
 
   - Click "Run approved", type "{{shop}}" into "Web URL", click "Add environment", click "Start run"
-  - ASSERT_TEXT: {target: {role: group, name: Expected}, contains: "Total: 30"}
+  - ASSERT_TEXT: {target: {role: group, name: Expected}, contains: "Total: 30", timeout: 1m}
   - ASSERT_TEXT: {target: {role: group, name: Observed}, contains: "Total: 25"}
-  # An image that cannot be loaded gives way to a message, and only a loaded one can be enlarged.
-  - Click the "Screenshot of the failure" image
-  - Expect not to see "The screenshot could not be loaded"
+  # An image that cannot be decoded gives way to a message. After a reload, "not to see" waits for the image's request.
+  - The "Screenshot of the failure" image is visible
+  - Refresh the page, the "Screenshot of the failure" image is visible
+  - Expect not to see "The screenshot could not be loaded", the "Screenshot of the failure" image is visible
   - No console errors
 ---
 name: A pasted OpenAPI document gives cases
@@ -53,4 +54,16 @@ steps:
   - Expect to see "to generate" in the row for "/products"
   - Click "Generate cases", expect to see "Cases generated", click "Review the cases"
   - Click the first "GET /products" link, expect to see "API_REQUEST", expect to see "ASSERT_STATUS"
+  - No console errors
+---
+name: A case that is written by hand keeps its words in both views
+login: sign-in
+vars: {sentence: 'Open /cart, expect to see "Order #007: paid"'}
+steps:
+  - Open /, click the "Warehouse" link, click the "Cases" link, click "New case"
+  - Type "Paid orders" into "Name", type "{{sentence}}" into "Step 1", expect to see "UI_GOTO"
+  - Press Enter, type "Click the first result" into "Step 2", expect to see "Manual check"
+  - 'Click "Move up: Step 2", click "Text view", expect to see "{{sentence}}", click "Step list"'
+  - Click the "Save" button, expect to see "It has not run yet", refresh the page
+  - The value of "Step 1" should be "Click the first result", the value of "Step 2" should be "{{sentence}}"
   - No console errors

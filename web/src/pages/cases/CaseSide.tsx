@@ -68,7 +68,7 @@ export function NewCaseSide({ file, onFile }: { file: string; onFile: (file: str
       </section>
       <section className="panel case-side">
         <h2><label htmlFor="case-file">{t('File', '文件')}</label></h2>
-        <Input id="case-file" value={file} placeholder={t('cases/NAME.case.yaml', 'cases/名称.case.yaml')} onChange={(event) => onFile(event.target.value)} />
+        <Input id="case-file" value={file} placeholder="cases/….case.yaml" onChange={(event) => onFile(event.target.value)} />
         <p className="muted">{t('Optional. Data files and uploads are found from its folder.', '选填。数据文件和待上传文件从它所在的文件夹查找。')}</p>
       </section>
     </aside>

@@ -28,8 +28,11 @@ function useColumns(): TableColumnsType<Case> {
       ),
     },
     { title: t('Priority', '优先级'), width: 78, render: (_, one) => <Priority value={one.priority} /> },
-    { title: t('Kind', '类型'), width: 76, render: (_, one) => <span className="muted">{t(kindText[one.kind])}</span> },
-    { title: t('Tags', '标签'), width: 140, render: (_, one) => <div className="chips">{one.tags.map((tag) => <Tag key={tag}>{tag}</Tag>)}</div> },
+    { title: t('Kind', '类型'), width: 76, responsive: ['xl'], render: (_, one) => <span className="muted">{t(kindText[one.kind])}</span> },
+    {
+      title: t('Tags', '标签'), width: 140, responsive: ['xl'],
+      render: (_, one) => <div className="chips">{one.tags.map((tag) => <Tag key={tag}>{tag}</Tag>)}</div>,
+    },
     {
       title: t('Status', '状态'), width: 120,
       render: (_, { status, approved_version: approved }) => (
@@ -118,7 +121,7 @@ export default function CasesPage() {
         ))}
       </div>
       <PagedTable<Case>
-        query={query} paging={paging} columns={columns} tableLayout="fixed" rowSelection={ticks.rowSelection}
+        query={query} paging={paging} columns={columns} tableLayout="fixed" scroll={{ x: 600 }} rowSelection={ticks.rowSelection}
         empty={filtered ? <NoMatch filter={filter} /> : none}
       />
       <BulkBar ticks={ticks} total={total}>

@@ -41,7 +41,9 @@ export function Operations({ contract }: { contract: Contract }) {
   return (
     <div>
       <div className="toolbar row"><SearchBox label={t('Search operations', '搜索接口')} /></div>
-      <PagedTable<ContractOperation> query={query} paging={paging} columns={columns} rowKey={nameOf} tableLayout="fixed" empty={<NoMatch filter={filter} />} />
+      <PagedTable<ContractOperation>
+        query={query} paging={paging} columns={columns} rowKey={nameOf} tableLayout="fixed" scroll={{ x: 900 }} empty={<NoMatch filter={filter} />}
+      />
     </div>
   );
 }

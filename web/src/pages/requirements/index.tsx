@@ -74,7 +74,7 @@ export default function RequirementsPage() {
     },
     { title: t('Priority', '优先级'), width: 78, render: (_, one) => <Priority value={one.priority} /> },
     {
-      title: t('Criteria with a case', '有用例的标准'), width: 150,
+      title: t('Criteria with a case', '有用例的标准'), width: 150, responsive: ['xl'],
       render: (_, { criteria }) => `${criteria.filter(({ cases }) => cases > 0).length} / ${criteria.length}`,
     },
     {
@@ -128,7 +128,7 @@ export default function RequirementsPage() {
         {query.data && <span className="end muted">{t(plural(total, 'requirement'), `${total} 条需求`)}</span>}
       </div>
       <PagedTable<Requirement>
-        query={query} paging={paging} columns={columns} tableLayout="fixed" rowSelection={ticks.rowSelection}
+        query={query} paging={paging} columns={columns} tableLayout="fixed" scroll={{ x: 620 }} rowSelection={ticks.rowSelection}
         empty={Object.values(filter).some(Boolean) ? <NoMatch filter={filter} /> : none}
         expandable={{
           columnWidth: 36, expandedRowRender: (one) => <Criteria requirement={one} />,

@@ -21,8 +21,7 @@ export function Compiled({ sentence }: { sentence: string }) {
         <div key={i} className="manual">
           <strong><ExclamationCircleFilled aria-hidden /> {t('Manual check', '人工检查')}</strong> “{step.clause || sentence}”
           <div className="muted">
-            {t('This is not automated: the case stops here until a person gives the verdict.', '这一句没有自动化：用例会停在这里，等待人工判定。')}{' '}
-            {t('To automate it, quote what the page says.', '要自动化，请用引号写出页面上的文字。')}
+            {t('The case stops here until a person gives the verdict. To automate it, quote what the page says.', '用例会停在这里等待人工判定。要自动化，请用引号写出页面上的文字。')}
           </div>
         </div>
       ) : (

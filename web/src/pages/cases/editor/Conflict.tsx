@@ -2,7 +2,7 @@ import { Alert, Button, Modal } from 'antd';
 import { useMemo, useState } from 'react';
 import { useText } from '../../../ui';
 import { combine } from './combine';
-import { Diff } from './Diff';
+import { Diff, stillModal } from './Diff';
 import { asEdited } from './useDraft';
 
 interface Props {
@@ -31,7 +31,7 @@ export function Conflict({ theirs, mine, base, saving, onEdit, onSave, onTakeThe
   return (
     <Modal
       open width="min(1120px, 94vw)" title={t(`${theirs.by} saved a change while you were editing`, `你编辑期间，${theirs.by} 保存了修改`)} onCancel={onClose}
-      mask={{ closable: false }}
+      mask={{ closable: false }} {...stillModal}
       footer={[
         <Button key="theirs" danger onClick={onTakeTheirs} style={{ float: 'left' }}>{t('Discard mine', '放弃我的修改')}</Button>,
         <Button key="back" onClick={onClose}>{t('Keep editing', '继续编辑')}</Button>,

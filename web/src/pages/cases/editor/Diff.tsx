@@ -11,6 +11,9 @@ interface Side {
   text: string;
 }
 
+/** For a dialog that holds a diff: lines that are measured while it zooms in do not line up. */
+export const stillModal = { transitionName: '' };
+
 /** Two texts side by side. With `onChange` the right one can be edited, and can take changes from the left. */
 export function Diff({ left, right, onChange }: { left: Side; right: Side; onChange?: (text: string) => void }) {
   const take = useText()('Take this change', '采用这处修改');

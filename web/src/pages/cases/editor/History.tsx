@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Button, Modal, Pagination, Segmented } from 'antd';
 import { useState } from 'react';
 import { ErrorAlert, Loading, RoleButton, Time, useText } from '../../../ui';
-import { Diff } from './Diff';
+import { Diff, stillModal } from './Diff';
 
 interface Version {
   version: number;
@@ -49,7 +49,7 @@ export function History({ versions, latest, held, onRestore, onClose }: Props) {
   const name = (version: number) => (version ? t(`Version ${version}`, `版本 ${version}`) : t('Before it was written', '创建之前'));
   return (
     <Modal
-      open width="min(1200px, 94vw)" title={t('History', '历史版本')} onCancel={onClose}
+      open width="min(1200px, 94vw)" {...stillModal} title={t('History', '历史版本')} onCancel={onClose}
       footer={(
         <div className="row" style={{ justifyContent: 'flex-end' }}>
           <span className="muted">{held ?? t('Restoring saves that text as a new version.', '恢复会把该版本的内容保存为新版本。')}</span>

@@ -91,7 +91,9 @@ export function sentenceAt(text: string, offset: number) {
 
 /** The names and values of a compiled step's JSON, the target first. A value keeps its spelling, so that no long number loses a digit. */
 export function argumentsOf(json: string): [name: string, value: string][] {
-  const shape = shapeOf(`STEP: ${json}`, () => true);
+  const document = read(json);
+  visit(document, { Pair: (_, { key }) => void (isScalar(key) && (key.type = 'PLAIN')) });
+  const shape = shapeOf(`STEP: ${bodyFrom(document)}`, () => true);
   if (shape.kind !== 'named') return [['', json]];
   return shape.args.toSorted((a, b) => Number(b.key === 'target') - Number(a.key === 'target')).map(({ key, source }) => [key, source]);
 }

@@ -103,6 +103,7 @@ describe('a step', () => {
 
   test('shows its compiled arguments exactly', () => {
     expect(argumentsOf('{"equals":12345678901234567891,"target":"a: #b"}')).toEqual([['target', '"a: #b"'], ['equals', '12345678901234567891']]);
+    expect(argumentsOf('{"json":{"a":[1,"1",null]}}')).toEqual([['json', '{a: [1, "1", null]}']]);
     expect(argumentsOf('{}')).toEqual([]);
   });
 
