@@ -26,6 +26,21 @@ func (t *timing) add(took time.Duration) {
 	t.milliseconds = append(t.milliseconds, took.Seconds()*1000)
 }
 
+func (t *timing) take(do func() error) error {
+	started := time.Now()
+	if err := do(); err != nil {
+		return fmt.Errorf("%s: %w", t.name, err)
+	}
+	t.add(time.Since(started))
+	return nil
+}
+
+// action is something to time.
+type action struct {
+	name string
+	do   func() error
+}
+
 // percentile is the nearest rank.
 func (s samples) percentile(percent float64) float64 {
 	return slices.Sorted(slices.Values(s))[int(math.Ceil(percent*float64(len(s))/100))-1]
@@ -35,11 +50,9 @@ func (s *serverProcess) time(name string, times int, do func() error) (timing, e
 	t := timing{name: name}
 	_, before := s.usage()
 	for range times {
-		started := time.Now()
-		if err := do(); err != nil {
-			return t, fmt.Errorf("%s: %w", name, err)
+		if err := t.take(do); err != nil {
+			return t, err
 		}
-		t.add(time.Since(started))
 	}
 	_, after := s.usage()
 	t.processor = after - before
@@ -62,7 +75,7 @@ func timeServer(ctx context.Context, o options, root string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var pages, starts []timing
+	var pages, busy, starts []timing
 	var busyMemory float64
 	err = withServer(ctx, o, large, func(s *serverProcess) (err error) {
 		log.Print("server: pages")
@@ -70,7 +83,11 @@ func timeServer(ctx context.Context, o options, root string) (string, error) {
 			return err
 		}
 		log.Print("server: runs")
-		starts, err = timeStarts(ctx, s, seeded.project, 3*o.rounds)
+		if starts, err = timeStarts(ctx, s, seeded.project, 3*o.rounds); err != nil {
+			return err
+		}
+		busy, err = seeded.timeWhileBusy(ctx, s)
+		time.Sleep(idlePause)
 		busyMemory, _ = s.usage()
 		return err
 	})
@@ -78,7 +95,8 @@ func timeServer(ctx context.Context, o options, root string) (string, error) {
 		return "", err
 	}
 	return timingTable("waiting for", slices.Concat([]timing{fresh, used}, starts)) + timingTable("write", seeded.writes) + timingTable("GET", pages) +
-		fmt.Sprintf("Resident memory when idle: %.0f MB on a new folder, %.0f MB on the large one; %.0f MB straight after the pages and runs.\n"+
+		timingTable("during a run of all cases", busy) +
+		fmt.Sprintf("Resident memory when idle: %.0f MB on a new folder, %.0f MB on the large one; %.0f MB after the pages and runs.\n"+
 			"The large folder: %d cases, %d requirements, and %d step results in %d runs of all cases and %d small ones.\n",
 			freshMemory, usedMemory, busyMemory, seeded.cases, seeded.requirements(), seeded.stepResults, len(seeded.full), len(seeded.small)), nil
 }

@@ -40,12 +40,15 @@ type seededProject struct {
 	writes []timing // of what made it
 }
 
+// recordsSite is what the seeded cases test.
+var recordsSite = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, literal(map[string]any{"path": r.URL.Path, "state": "open", "count": 3}))
+})
+
 // seedProject makes a data folder that holds one project. The library and one run of it go through the API; the history copies that run.
 func seedProject(ctx context.Context, o options, data string, size projectSize) (seeded seededProject, err error) {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, literal(map[string]any{"path": r.URL.Path, "state": "open", "count": 3}))
-	}))
+	site := httptest.NewServer(recordsSite)
 	defer site.Close()
 	seeded.projectSize = size
 	err = withServer(ctx, o, data, func(s *serverProcess) (err error) {
@@ -77,10 +80,7 @@ func (p *seededProject) fill(ctx context.Context, s *serverProcess) error {
 			return s.call(ctx, p.at("POST", "/%s/status", list), map[string]any{"action": "approve", "filter": struct{}{}, "revision": listed.Revision}, nil)
 		}
 	}
-	for _, write := range []struct {
-		name string
-		do   func() error
-	}{
+	for _, write := range []action{
 		{fmt.Sprintf("import %d requirements", p.requirements()), send(p.at("POST", "/documents?name=requirements.md"), requirementDocument(p.requirements()))},
 		{"approve them by filter", approve("requirements")},
 		{"import a contract of 0.3 MB", send(p.at("POST", "/contracts?name=things.json"), syntheticDocument(3e5))},
@@ -97,8 +97,13 @@ func (p *seededProject) fill(ctx context.Context, s *serverProcess) error {
 		log.Printf("server: %s: %.0f ms", write.name, took.milliseconds.median())
 		p.writes = append(p.writes, took)
 	}
-	if counts := p.recorded.Counts; counts.Failed != p.cases/failEvery || counts.Passed != p.cases-counts.Failed {
-		return fmt.Errorf("one in %d of %d cases must fail and the rest pass, but the counts are %+v", failEvery, p.cases, counts)
+	return p.checkCounts(p.recorded)
+}
+
+// checkCounts shows that a run of all cases did its work.
+func (size projectSize) checkCounts(run store.Run) error {
+	if counts := run.Counts; counts.Failed != size.cases/failEvery || counts.Passed != size.cases-counts.Failed {
+		return fmt.Errorf("one in %d of %d cases must fail and the rest pass, but the counts are %+v", failEvery, size.cases, counts)
 	}
 	return nil
 }
