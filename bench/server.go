@@ -13,7 +13,7 @@ import (
 )
 
 // idlePause is how long a server is left alone before its memory counts as idle.
-const idlePause = 2 * time.Second
+const idlePause = 3 * time.Second
 
 // timing is repeated measurements of one thing that a user waits for.
 type timing struct {

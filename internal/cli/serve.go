@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -64,6 +65,7 @@ func serve(address string, options platform.Options) (err error) {
 	if p.SetupPath != "" {
 		fmt.Printf("Set up the administrator with this one-time link: %s%s\n", url, p.SetupPath)
 	}
+	go tendMemory(stop, time.Tick(500*time.Millisecond))
 	return errors.Join(p.Serve(stop, listener), p.Close())
 }
 
