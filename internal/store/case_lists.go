@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -151,8 +154,26 @@ type Tally struct {
 
 // CaseTags counts the tags of the cases that are not archived.
 func (r Reader) CaseTags(ctx context.Context, projectID int64) ([]Tally, error) {
-	return r.tally(ctx, `SELECT l.value, COUNT(*) AS count FROM case_labels AS l CROSS JOIN cases AS c WHERE c.id = l.case_id AND c.version = l.version
-		AND l.project_id = ? AND l.kind = 'tag' AND c.status <> 'archived' GROUP BY l.value ORDER BY l.value`, projectID)
+	// Many cases share their whole list of tags, so this reads far less than a count of labels would.
+	lists, err := r.CasesBy(ctx, projectID, CaseFilter{}, "tags")
+	if err != nil {
+		return nil, err
+	}
+	counts := map[string]int{}
+	for _, list := range lists {
+		var tags []string
+		if err := json.Unmarshal([]byte(list.Value), &tags); err != nil {
+			return nil, err
+		}
+		for _, tag := range tags {
+			counts[tag] += list.Count
+		}
+	}
+	tallies := []Tally{}
+	for _, tag := range slices.Sorted(maps.Keys(counts)) {
+		tallies = append(tallies, Tally{tag, counts[tag]})
+	}
+	return tallies, nil
 }
 
 // CasesBy counts the cases that a filter picks by one of their columns.

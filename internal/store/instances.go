@@ -93,28 +93,43 @@ type InstanceFilter struct {
 	Order      string   `query:"order" enum:"number,worst" default:"number"`
 }
 
+func (f InstanceFilter) narrow(query *bun.SelectQuery) *bun.SelectQuery {
+	if len(f.Status) > 0 {
+		query = query.Where("status IN (?)", bun.List(f.Status))
+	}
+	if f.CaseID != 0 {
+		query = query.Where("case_id = ?", f.CaseID)
+	}
+	if f.Unreviewed {
+		query = query.Where("unreviewed > 0")
+	}
+	return query.Apply(containing("name", f.Text))
+}
+
+func (f InstanceFilter) sort(query *bun.SelectQuery) *bun.SelectQuery {
+	if f.Order == "worst" {
+		order := slices.Insert(slices.Clone(record.WorstFirst), slices.Index(record.WorstFirst, record.Skipped), Running, Queued)
+		ranks, statuses := "", []any{}
+		for rank, status := range order {
+			ranks, statuses = ranks+" WHEN ? THEN "+strconv.Itoa(rank), append(statuses, status)
+		}
+		query = query.OrderExpr("CASE status"+ranks+" ELSE -1 END", statuses...) // first, those that wait for a person
+	}
+	return query.Order("number")
+}
+
 // Instances lists the instances of a run, which the caller has read under its project, in their order.
 func (r Reader) Instances(ctx context.Context, run Run, filter InstanceFilter, paging Paging) (Page[Instance], error) {
-	return pageOf[Instance](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
-		if len(filter.Status) > 0 {
-			query = query.Where("status IN (?)", bun.List(filter.Status))
-		}
-		if filter.CaseID != 0 {
-			query = query.Where("case_id = ?", filter.CaseID)
-		}
-		if filter.Unreviewed {
-			query = query.Where("unreviewed > 0")
-		}
-		if filter.Order == "worst" {
-			order := slices.Insert(slices.Clone(record.WorstFirst), slices.Index(record.WorstFirst, record.Skipped), Running, Queued)
-			ranks, statuses := "", []any{}
-			for rank, status := range order {
-				ranks, statuses = ranks+" WHEN ? THEN "+strconv.Itoa(rank), append(statuses, status)
-			}
-			query = query.OrderExpr("CASE status"+ranks+" ELSE -1 END", statuses...) // first, those that wait for a person
-		}
-		return query.Apply(containing("name", filter.Text)).Where("run_id = ?", run.ID).Order("number")
-	})
+	// Sorting the numbers alone is many times faster than sorting whole rows.
+	numbers := r.db.NewSelect().Table("instances").Column("number").Where("run_id = ?", run.ID).Apply(filter.narrow)
+	total, err := numbers.Count(ctx)
+	page := Page[Instance]{Items: []Instance{}, Total: int(total)}
+	if err != nil || page.Total == 0 {
+		return page, err
+	}
+	numbers = numbers.Apply(filter.sort).Offset(int64(paging.Offset)).Limit(int64(paging.Limit))
+	err = r.db.NewSelect().Model(&page.Items).Where("run_id = ? AND number IN (?)", run.ID, numbers).Apply(filter.sort).Scan(ctx)
+	return page, err
 }
 
 // InstancesAfter lists those that have changed since a revision of their run, oldest change first.

@@ -48,7 +48,7 @@ func TestRunsAndTheirRows(t *testing.T) {
 	if err := errors.Join(err1, err2, err3, err4, err5, err6, err7); err != nil {
 		t.Fatal(err)
 	}
-	if message, page := worst.Items[0].Failure.Message.EN, steps[0].Page; message != odd || page != "\uFFFD"+odd[1:] {
+	if message, page := worst.Items[0].Failure.Summary.EN, steps[0].Page; message != odd || page != "\uFFFD"+odd[1:] {
 		t.Errorf("stored %q, and read %q and %q", odd, message, page)
 	}
 	got := fmt.Sprintln(listed.Items[0].Place, ofCase.Total, worst.Items[0].Number, worst.Items[0].Revision, len(steps), steps[0].Status,

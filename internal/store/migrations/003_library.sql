@@ -85,7 +85,7 @@ CREATE TABLE cases (
   origin_version   BIGINT NOT NULL,
   UNIQUE (project_id, origin)
 );
-CREATE INDEX cases_in_order ON cases (project_id, path, position, id);
+CREATE INDEX cases_in_order ON cases (project_id, path, position, id, status);
 CREATE INDEX cases_by_status ON cases (project_id, status, kind, version, approved_version);
 
 CREATE TABLE case_versions (

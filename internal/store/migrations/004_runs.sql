@@ -74,7 +74,9 @@ CREATE TABLE instances (
   PRIMARY KEY (run_id, number)
 );
 CREATE INDEX instances_by_revision ON instances (run_id, revision);
-CREATE INDEX instances_by_case ON instances (case_id, run_id);
+CREATE INDEX instances_by_case ON instances (case_id, run_id, number);
+CREATE INDEX instances_by_status ON instances (run_id, status, number);
+CREATE INDEX instances_unreviewed ON instances (run_id, number) WHERE unreviewed > 0;
 
 CREATE TABLE steps (
   run_id      BIGINT NOT NULL REFERENCES runs ON DELETE CASCADE,
