@@ -28,9 +28,9 @@ func serveUnclaimed(p *project) (url, token string) {
 func TestSentinelWalksANewcomersPathThroughItsOwnConsole(t *testing.T) {
 	p := newProject(t)
 	p.must(os.CopyFS(p.dir, os.DirFS("testdata/console/newcomer")))
-	p.page("/cart", "<h1>Cart</h1><p>2 items</p><p>Total: 25</p>")
+	p.page("/shop/cart", "<h1>Cart</h1><p>2 items</p><p>Total: 25</p>")
 	console, token := serveUnclaimed(p)
 	p.env = []string{"SENTINEL_SECRET_SETUP_TOKEN=" + token, "SENTINEL_SECRET_PASSWORD=a long enough password"}
 	p.exits(0, "run . --web-url "+console+" --var shop="+p.url, "4 passed")
-	p.sent("/cart", "/cart") // the draft did not run
+	p.sent("/shop/", "cart") // the draft did not run
 }

@@ -11,8 +11,8 @@ login: sign-in
 vars:
   requirement: |
     ## CART-1 The cart adds up [P0]
-    - Open /cart, expect to see "Total: 30"
-    - Open /cart, expect to see "2 items"
+    - Open /shop/cart, expect to see "Total: 30"
+    - Open /shop/cart, expect to see "2 items"
 steps:
   - Open /, click "New project", type "Shop" into "Name", click "Create", expect to see "Four steps to the first run"
 
@@ -58,7 +58,7 @@ steps:
 ---
 name: A case that is written by hand keeps its words in both views
 login: sign-in
-vars: {sentence: 'Open /cart, expect to see "Order #007: paid"'}
+vars: {sentence: 'Open /shop/cart, expect to see "Order #007: paid"'}
 steps:
   - Open /, click the "Warehouse" link, click the "Cases" link, click "New case"
   - Type "Paid orders" into "Name", type "{{sentence}}" into "Step 1", expect to see "UI_GOTO"
