@@ -49,7 +49,7 @@ func watch(t *testing.T) *watcher {
 	s.must(err)
 
 	w := &watcher{s, tab}
-	w.do(chromedp.Navigate("http://"+s.address+s.path+"/runs"))
+	w.do(chromedp.Navigate("http://" + s.address + s.path + "/runs"))
 	w.click("I have an account")
 	w.do(chromedp.SendKeys(chromedp.ID("sign-in_name"), mei.Name), chromedp.SendKeys(chromedp.ID("sign-in_password"), mei.Password+"\r"))
 	w.reads("main", "Run approved cases")
