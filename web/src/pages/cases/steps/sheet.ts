@@ -39,7 +39,7 @@ function endOf(text: string, node: unknown, from: number) {
   if (isNode(node)) {
     visit(node, (_, part) => {
       const leaf = isAlias(part) || (isScalar(part) && part.range?.[0] !== part.range?.[1]) || (isCollection(part) && part.flow);
-      if (leaf) end = Math.max(end, (part as Node).range?.[1] ?? 0);
+      if (leaf) end = Math.max(end, part.range?.[1] ?? 0);
     });
   }
   return text.indexOf('\n', end - 1) + 1;
