@@ -14,7 +14,7 @@ import (
 
 const (
 	// batchPause is how long changes gather between two transactions.
-	batchPause = 40 * time.Millisecond
+	batchPause = 100 * time.Millisecond
 	// batchInstances keeps a transaction short, since other writers wait for it.
 	batchInstances = 200
 )
