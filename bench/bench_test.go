@@ -117,3 +117,13 @@ func TestMemoryCountsDescendants(t *testing.T) {
 		t.Errorf("peak = %d bytes, want a little over 20 MB", peak)
 	}
 }
+
+func TestPercentileIsTheNearestRank(t *testing.T) {
+	var falling samples
+	for n := 40.0; n > 0; n-- {
+		falling = append(falling, n)
+	}
+	if many, few := falling.percentile(95), falling[:3].percentile(95); many != 38 || few != 40 {
+		t.Errorf("got %v of 1 to 40, and %v of 38 to 40", many, few)
+	}
+}

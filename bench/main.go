@@ -42,7 +42,9 @@ type options struct {
 // part is a section of the benchmark. It works in folders below root, and returns its report.
 type part func(ctx context.Context, o options, root string) (string, error)
 
-var parts = map[string]part{"shop": compareOnShop, "gitea": compareOnGitea, "generate": timeGenerate, "server": timeServer, "remote": compareWithRemote}
+var parts = map[string]part{
+	"shop": compareOnShop, "gitea": compareOnGitea, "generate": timeGenerate, "server": timeServer, "remote": compareWithRemote,
+}
 
 const workloadNames = "ui, cold, api, shop, gitea, generate, server and remote"
 

@@ -67,7 +67,8 @@ func timeServer(ctx context.Context, o options, root string) (string, error) {
 		return "", err
 	}
 	log.Print("server: starts")
-	fresh, freshMemory, err := timeReady(ctx, o, "ready, new folder", func(round int) string { return filepath.Join(root, "server", strconv.Itoa(round)) })
+	newFolder := func(round int) string { return filepath.Join(root, "server", strconv.Itoa(round)) }
+	fresh, freshMemory, err := timeReady(ctx, o, "ready, new folder", newFolder)
 	if err != nil {
 		return "", err
 	}

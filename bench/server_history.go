@@ -104,7 +104,9 @@ func (h *history) add(ctx context.Context, tx *store.Tx, ids *[]int64, run store
 	*ids, h.stepResults = append(*ids, run.ID), h.stepResults+len(rows.Steps)
 	results := make([]store.LastResult, len(chosen))
 	for i, in := range rows.Instances {
-		results[i] = store.LastResult{CaseID: in.CaseID, CaseVersion: in.CaseVersion, RunID: run.ID, Instance: in.Number, Status: in.Status, At: run.FinishedAt}
+		results[i] = store.LastResult{
+			CaseID: in.CaseID, CaseVersion: in.CaseVersion, RunID: run.ID, Instance: in.Number, Status: in.Status, At: run.FinishedAt,
+		}
 	}
 	return errors.Join(tx.PutRunRows(ctx, &run, rows), tx.PutLastResults(ctx, results), tx.Audit(ctx,
 		store.Actor{ProjectID: run.ProjectID, Name: run.StartedBy}, "run.start", fmt.Sprintf("#%d %s", run.ID, run.Title)))

@@ -81,7 +81,7 @@ func (p *seededProject) fill(ctx context.Context, s *serverProcess) error {
 		}
 	}
 	for _, write := range []action{
-		{fmt.Sprintf("import %d requirements", p.requirements()), send(p.at("POST", "/documents?name=requirements.md"), requirementDocument(p.requirements()))},
+		{fmt.Sprintf("import %d requirements", p.requirements()), send(p.at("POST", "/documents?name=needs.md"), requirementDocument(p.requirements()))},
 		{"approve them by filter", approve("requirements")},
 		{"import a contract of 0.3 MB", send(p.at("POST", "/contracts?name=things.json"), syntheticDocument(3e5))},
 		{fmt.Sprintf("import %d cases", p.cases), send(p.at("POST", "/import"), archive)},
