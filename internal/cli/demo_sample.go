@@ -129,7 +129,11 @@ func (s sample) fill(ctx context.Context) error {
 
 func (s sample) approveAll(ctx context.Context) error {
 	all := &store.RequirementFilter{}
-	if _, err := s.Library.ChangeRequirements(ctx, s.by, library.RequirementChange{Action: "approve", Filter: all}); err != nil {
+	listed, err := s.Store.Requirements(ctx, s.by.ProjectID, *all, store.Paging{Limit: 1})
+	if err == nil {
+		_, err = s.Library.ChangeRequirements(ctx, s.by, library.RequirementChange{Action: "approve", Filter: all, Revision: listed.Revision})
+	}
+	if err != nil {
 		return err
 	}
 	if _, err := s.Library.DraftRequirements(ctx, s.by, library.RequirementChoice{Filter: all, Language: s.language}); err != nil {

@@ -14,8 +14,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
-
-	"sentinel/internal/textfile"
 )
 
 func TestMain(m *testing.M) {
@@ -25,7 +23,15 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var roomy = Options{Size: textfile.Limit{Bytes: 1 << 20}, UnpackedBytes: 1 << 20, Rows: 100}
+var roomy = Options{UnpackedBytes: 1 << 20, Rows: 100}
+
+func read(path string, options Options) ([]map[string]string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, options)
+}
 
 // outcome spells rows or an error on one line.
 func outcome(rows []map[string]string, err error) string {
@@ -67,7 +73,7 @@ func TestCSV(t *testing.T) {
 		if err := os.WriteFile(path, []byte(test.text), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if got := outcome(Read(path, roomy)); !strings.HasPrefix(got, test.want) {
+		if got := outcome(read(path, roomy)); !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)
 		}
 	}
@@ -113,7 +119,7 @@ func TestWorkbook(t *testing.T) {
 	} {
 		options := roomy
 		options.Sheet = sheet
-		if got := outcome(Read(path, options)); !strings.HasPrefix(got, want) {
+		if got := outcome(read(path, options)); !strings.HasPrefix(got, want) {
 			t.Errorf("sheet %q: got %s, want %s", sheet, got, want)
 		}
 	}
@@ -124,12 +130,12 @@ func TestWorkbook(t *testing.T) {
 	if err := errors.Join(append(errs, book.Save())...); err != nil {
 		t.Fatal(err)
 	}
-	if got := outcome(Read(path, roomy)); !strings.Contains(got, "007") {
+	if got := outcome(read(path, roomy)); !strings.Contains(got, "007") {
 		t.Errorf("beside a hidden and an empty sheet: got %s", got)
 	}
 	tight := roomy
 	tight.UnpackedBytes = 1000
-	if got := outcome(Read(path, tight)); !strings.Contains(got, "limits.unpacked") {
+	if got := outcome(read(path, tight)); !strings.Contains(got, "limits.unpacked") {
 		t.Errorf("past the limit: got %s", got)
 	}
 }

@@ -15,19 +15,14 @@ import (
 type Options struct {
 	Encoding      string // of a CSV file
 	Sheet         string // of a workbook; may be empty if only one visible sheet has rows
-	Size          textfile.Limit
 	UnpackedBytes int64
 	Rows          int
 }
 
-// Read returns each row's cells by their headers, leaving out empty rows. A fault in a row is a *textfile.Error.
-func Read(path string, options Options) ([]map[string]string, error) {
-	data, err := textfile.Read(path, options.Size)
-	if err != nil {
-		return nil, err
-	}
+// Parse returns each row's cells by their headers, leaving out empty rows. The name gives the format. A fault in a row is a *textfile.Error.
+func Parse(name string, data []byte, options Options) (_ []map[string]string, err error) {
 	t := &table{limit: options.Rows}
-	switch extension := strings.ToLower(filepath.Ext(path)); {
+	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".xlsx" || extension == ".xlsm":
 		err = t.readWorkbook(data, options)
 	case !slices.Contains([]string{".csv", ".tsv", ".txt"}, extension):

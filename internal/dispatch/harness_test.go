@@ -134,12 +134,10 @@ func get(path string) string {
 
 // request is for a file of cases, each the inside of a YAML map, against the application's own URL.
 func (r *rig) request(cases ...string) Request {
-	file := store.BundleFile{Path: "a.case.yaml"}
-	r.write(func(tx *store.Tx) (err error) {
-		file.Hash, err = tx.PutBlob(r.ctx, []byte("{"+strings.Join(cases, "}\n---\n{")+"}\n"))
-		return err
-	})
-	return Request{By: r.by, Bundle: store.Bundle{Files: []store.BundleFile{file}, Paths: []string{file.Path}}, Target: RunTarget{WebURL: r.app.URL}}
+	content := []byte("{" + strings.Join(cases, "}\n---\n{") + "}\n")
+	file := store.BundleFile{Path: "a.case.yaml", Hash: store.HashOf(content)}
+	bundle := store.Bundle{Files: []store.BundleFile{file}, Paths: []string{file.Path}}
+	return Request{By: r.by, Bundle: bundle, Uploaded: [][]byte{content}, Target: RunTarget{WebURL: r.app.URL}}
 }
 
 func (r *rig) start(cases ...string) store.Run { return must(r.Start(r.ctx, r.request(cases...))) }

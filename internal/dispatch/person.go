@@ -7,6 +7,7 @@ import (
 
 	"sentinel/internal/engine"
 	"sentinel/internal/failure"
+	"sentinel/internal/guard"
 	"sentinel/internal/record"
 	"sentinel/internal/report"
 	"sentinel/internal/store"
@@ -94,7 +95,11 @@ func (d *Dispatcher) Review(ctx context.Context, by store.Actor, runID int64, in
 	if err := d.catchUp(run); err != nil {
 		return store.Instance{}, err
 	}
-	reviewed, err := record.AddReview(d.Folder(run), record.Review{Instance: instance, Person: by.Name, Note: verdict.Note, Steps: verdict.Steps})
+	note, err := d.withoutSecrets(ctx, run, verdict.Note)
+	if err != nil {
+		return store.Instance{}, err
+	}
+	reviewed, err := record.AddReview(d.Folder(run), record.Review{Instance: instance, Person: by.Name, Note: note, Steps: verdict.Steps})
 	if err == nil {
 		err = d.showReviews(run, reviewed)
 	}
@@ -102,6 +107,16 @@ func (d *Dispatcher) Review(ctx context.Context, by store.Actor, runID int64, in
 		return store.Instance{}, err
 	}
 	return d.store.Instance(ctx, run, instance)
+}
+
+// withoutSecrets masks the secrets that a run's environment has now. Those that the run had went with its snapshot.
+func (d *Dispatcher) withoutSecrets(ctx context.Context, run store.Run, text string) (string, error) {
+	secrets, err := d.store.Secrets(ctx, run.EnvironmentID, d.options.Vault)
+	masker := guard.NewMasker()
+	for _, value := range secrets {
+		masker.Add(value)
+	}
+	return masker.Text(text), err
 }
 
 // catchUp makes sure that a record is still the one that the run's row vouches for. It may only have gained verdicts that a crash

@@ -51,6 +51,20 @@ func TestAVerdictReachesRowsReportsAndAudit(t *testing.T) {
 	}
 }
 
+func TestWhatAPersonIsAskedOrWritesKeepsNoSecret(t *testing.T) {
+	r := newRig(t, Options{})
+	environment := r.environment(store.EnvironmentSettings{Name: "test"})
+	r.setSecret(environment, "PIN", "4711")
+	run := must(r.Start(r.ctx, in(environment, r.request(`name: a, steps: [REQUEST_HUMAN: "Type {{secret:PIN}}", MANUAL_CHECK: It opens]`))))
+	r.await(run, func(run store.Run) bool { return run.Status == store.WaitingHuman })
+	r.equal("question", r.instances(run)[0].Question.Message, "Type ***")
+	r.ok(r.Answer(r.ctx, r.by, run.ID, 1, Answer{Attempt: 1, Step: 1, Done: true}))
+	r.ends(run, record.Blocked)
+	reviewed := must(r.Review(r.ctx, r.by, run.ID, 1, Verdict{Steps: []record.StepVerdict{{Step: 2}}, Note: "It refused 4711."}))
+	r.equal("note", reviewed.Review.Note, "It refused ***.")
+	r.equal("recorded note", must(record.Open(r.Folder(run))).Results.Cases[0].Review.Note, "It refused ***.")
+}
+
 func TestRowsKeepEveryAttempt(t *testing.T) {
 	r := newRig(t, Options{})
 	request := r.request(`name: "wrong\0", steps: [{API_REQUEST: /}, {ASSERT_STATUS: 404}]`, get("/")+", skip: later")

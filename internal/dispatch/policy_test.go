@@ -116,7 +116,9 @@ func TestStoredCasesKeepTheirApprovalAndGetTheirResults(t *testing.T) {
 	}
 	r.write(func(tx *store.Tx) error { return tx.SaveCases(r.ctx, r.by, edits) })
 	approved := edits[2].Case
-	r.write(func(tx *store.Tx) error { return tx.SetCaseStatus(r.ctx, r.by, []*store.Case{approved}, store.Approved) })
+	r.write(func(tx *store.Tx) error {
+		return tx.SetCaseStatus(r.ctx, r.by, []*store.Case{approved}, store.Approved)
+	})
 	bundle := must(r.options.Library.Bundle(r.ctx, r.by.ProjectID, library.Selection{Drafts: true}))
 	request := Request{By: r.by, Bundle: bundle, EnvironmentID: environment.ID, Options: RunOptions{Names: []string{"draft", "approved"}}}
 	run := r.ends(must(r.Start(r.ctx, request)), record.Skipped)

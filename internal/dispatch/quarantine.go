@@ -70,7 +70,7 @@ func (d *Dispatcher) Recheck(ctx context.Context) error {
 	return err
 }
 
-// patrol rechecks soon after a start, when the browsers of a crash are on their way out, and then now and then.
+// patrol rechecks soon after a start, when the browsers of a crash are on their way out, and then now and then. It also clears unused files away.
 func (d *Dispatcher) patrol() {
 	for pause := time.Second; ; pause = min(2*pause, recheckEvery) {
 		select {
@@ -81,10 +81,17 @@ func (d *Dispatcher) patrol() {
 		if err := d.Recheck(d.life); err != nil {
 			d.options.Log.Error("cannot recheck the quarantine", "error", err)
 		}
+		d.removeUnusedFiles()
 	}
 }
 
-// DeleteProject has remove delete a project that is at rest, and then removes the records of its runs.
+func (d *Dispatcher) removeUnusedFiles() {
+	if err := d.store.RemoveUnusedBlobs(d.life); err != nil {
+		d.options.Log.Error("cannot remove the files that nothing refers to", "error", err)
+	}
+}
+
+// DeleteProject has remove delete a project that is at rest, and then removes its files and the records of its runs.
 func (d *Dispatcher) DeleteProject(ctx context.Context, projectID int64, remove func(*store.Tx) error) error {
 	var keys []string
 	err := d.store.Write(ctx, func(tx *store.Tx) error {
@@ -104,6 +111,7 @@ func (d *Dispatcher) DeleteProject(ctx context.Context, projectID int64, remove 
 	if err != nil {
 		return err
 	}
+	d.removeUnusedFiles()
 	for _, key := range keys {
 		if err := os.RemoveAll(d.Folder(store.Run{Key: key})); err != nil {
 			d.options.Log.Error("cannot remove the record of a deleted project's run", "error", err)

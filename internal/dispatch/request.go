@@ -10,6 +10,8 @@ type Request struct {
 	By     store.Actor
 	Title  string
 	Bundle store.Bundle
+	// Uploaded is the content of the bundle's files that the store does not have. It is kept until the run has ended.
+	Uploaded [][]byte
 	// IdempotencyKey makes a repeated request return the first one's run.
 	IdempotencyKey string
 	EnvironmentID  int64

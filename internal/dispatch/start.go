@@ -40,6 +40,11 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 		return store.Run{}, err
 	}
 	err = d.store.Write(ctx, func(tx *store.Tx) (err error) {
+		for _, content := range request.Uploaded {
+			if _, err := tx.PutBlob(ctx, content); err != nil {
+				return err
+			}
+		}
 		if err := tx.AddRun(ctx, &run, store.RunInput{Bundle: request.Bundle, Sealed: sealed}); err != nil {
 			return err
 		}

@@ -194,7 +194,11 @@ func (change CaseChange) pick(ctx context.Context, tx *store.Tx, projectID int64
 		if err != nil {
 			return nil, err
 		}
-		return cases, checkRevision(change.Action, change.Revision, store.RevisionOf(cases))
+		now, err := tx.Cases(ctx, projectID, *change.Filter, store.Paging{Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		return cases, checkRevision(change.Action, change.Revision, now.Revision)
 	}
 	cases, err := tx.AllCases(ctx, projectID, store.CaseFilter{Status: store.AnyStatus}, idsOf(change.Cases)...)
 	if err != nil {

@@ -274,7 +274,7 @@ func (l *Library) DeleteContract(ctx context.Context, by store.Actor, id int64) 
 		}
 		file, err := tx.File(ctx, by.ProjectID, path.Join(contract.Folder, load.ContractName))
 		if err == nil {
-			err = tx.Discard(ctx, &file)
+			err = tx.DiscardFile(ctx, &file)
 		}
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err

@@ -209,12 +209,12 @@ func carryOver(listing reqcase.Listing, changes reqcase.Changes, earlier []*stor
 		if old := requirements[listed.ID]; old != nil {
 			req = *old
 		}
-		was := req.Criteria
+		was := req
 		req.Code, req.Title, req.Module, req.Story = listed.ID, storable(listed.Title), storable(listed.Module), storable(listed.Story)
 		if req.Place, req.Criteria = listed.Place.Describe(), nil; !req.PriorityCorrected {
 			req.Priority = listed.Priority
 		}
-		same := len(was) == len(listed.Criteria)
+		same := len(was.Criteria) == len(listed.Criteria)
 		for _, criterion := range listed.Criteria {
 			row, changed := criterionRow(criterion, criteria[criterion.ID], req)
 			req.Criteria, same = append(req.Criteria, row), same && !changed && row.RequirementID == req.ID
@@ -224,6 +224,8 @@ func carryOver(listing reqcase.Listing, changes reqcase.Changes, earlier []*stor
 				req.Status, reopened = store.Draft, append(reopened, req.Code)
 			}
 			req.ApprovedBy, req.ApprovedAt = "", nil
+		} else if req.Title != was.Title || req.Story != was.Story {
+			req.Version++
 		}
 		rows = append(rows, &req)
 	}

@@ -3,6 +3,7 @@ package library
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -41,10 +42,11 @@ func (l *Library) PutFile(ctx context.Context, by store.Actor, name string, seen
 		if err != nil || file.Hash == store.HashOf(content) {
 			return err
 		}
-		if err := keepFile(ctx, tx, by, &file, name, content); err != nil {
+		isNew := file.ID == 0
+		if err := keepFile(ctx, tx, by, &file, name, content); err != nil || !isNew {
 			return err
 		}
-		return tx.Audit(ctx, by, "file.save", name)
+		return auditFile(ctx, tx, by, "file.save", file)
 	})
 	return file, err
 }
@@ -65,12 +67,21 @@ func ownFile(ctx context.Context, tx *store.Tx, projectID int64, name string, se
 	return file, err
 }
 
+// keepFile stores a file's next version. Replacing one reaches approved cases, so it is in the audit log whatever did it.
 func keepFile(ctx context.Context, tx *store.Tx, by store.Actor, file *store.File, name string, content []byte) (err error) {
 	if file.Hash, err = tx.PutBlob(ctx, content); err != nil {
 		return err
 	}
 	file.Path, file.Kind, file.Size = name, fileKind(name), int64(len(content))
-	return tx.Keep(ctx, by, file)
+	isNew := file.ID == 0
+	if err := tx.KeepFile(ctx, by, file); err != nil || isNew {
+		return err
+	}
+	return auditFile(ctx, tx, by, "file.save", *file)
+}
+
+func auditFile(ctx context.Context, tx *store.Tx, by store.Actor, action string, file store.File) error {
+	return tx.Audit(ctx, by, action, fmt.Sprintf("%s (v%d)", file.Path, file.Version))
 }
 
 func fileKind(name string) string {
@@ -87,17 +98,17 @@ func fileKind(name string) string {
 	return "other"
 }
 
-// DeleteFile removes the version of a file that was seen.
+// DeleteFile removes a file with its history, if the version that was seen is its latest.
 func (l *Library) DeleteFile(ctx context.Context, by store.Actor, name string, seen int64) error {
 	return l.store.Write(ctx, func(tx *store.Tx) error {
 		file, err := ownFile(ctx, tx, by.ProjectID, name, seen)
 		if err == nil {
-			err = tx.Discard(ctx, &file)
+			err = tx.DiscardFile(ctx, &file)
 		}
 		if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, by, "file.delete", name)
+		return auditFile(ctx, tx, by, "file.delete", file)
 	})
 }
 

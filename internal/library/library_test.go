@@ -14,6 +14,8 @@ import (
 	"sentinel/internal/store"
 )
 
+const petsContract = "openapi: 3.0.0\ninfo: {title: Pets, version: '1'}\npaths: {/pets: {get: {responses: {'200': {description: ok}}}}}"
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -60,10 +62,10 @@ func TestAProjectKeepsEditsAndOutlastsAnExport(t *testing.T) {
 		return Upload{Name: "prd.md", Content: []byte("## AUTH-1 Sign in\n- Open /a, expect to see \"" + word + "\"\n- It feels fast\n")}
 	}
 	document := must(l.ImportDocument(ctx, by, store.SeenVersion{}, prd("Hi"), false)).Document
-	must(l.ChangeRequirements(ctx, by, RequirementChange{Action: "approve", Filter: all}))
+	listed := must(l.store.Requirements(ctx, by.ProjectID, *all, store.Paging{Limit: 1}))
+	must(l.ChangeRequirements(ctx, by, RequirementChange{Action: "approve", Filter: all, Revision: listed.Revision}))
 	drafted := must(l.DraftRequirements(ctx, by, RequirementChoice{Filter: all}))
-	must(l.ImportContract(ctx, by, store.SeenVersion{}, Upload{Name: "api.yaml", Content: []byte(
-		"openapi: 3.0.0\ninfo: {title: Pets, version: '1'}\npaths: {/pets: {get: {responses: {'200': {description: ok}}}}}")}, "", false))
+	must(l.ImportContract(ctx, by, store.SeenVersion{}, Upload{Name: "api.yaml", Content: []byte(petsContract)}, "", false))
 	if first, again := must(l.DraftContract(ctx, by, 1, nil)), must(l.DraftContract(ctx, by, 1, nil)); first.Created == 0 || again.Created != 0 {
 		t.Errorf("got %+v, then %+v", first, again)
 	}

@@ -19,6 +19,7 @@ type RequirementChange struct {
 	Action       string                   `json:"action" enum:"approve,archive,restore"`
 	Requirements []store.SeenVersion      `json:"requirements,omitempty" maxItems:"100000"`
 	Filter       *store.RequirementFilter `json:"filter,omitempty"`
+	Revision     int64                    `json:"revision,omitempty" doc:"With a filter: the revision of the list that was seen. An approval needs it."`
 }
 
 // ChangeRequirements approves, archives or restores all the requirements, or none.
@@ -28,11 +29,7 @@ func (l *Library) ChangeRequirements(ctx context.Context, by store.Actor, change
 		if err != nil {
 			return err
 		}
-		found := map[int64]standing{}
-		for _, req := range all {
-			found[req.ID] = standing{req.Code, req.Status, req.Version}
-		}
-		if err := checkSeen(change.Action, change.Requirements, found); err != nil {
+		if err := change.checkSeen(ctx, tx, by.ProjectID, all); err != nil {
 			return err
 		}
 		if all = slices.DeleteFunc(all, func(req *store.Requirement) bool { return !moves(change.Action, req.Status) }); len(all) == 0 {
@@ -50,6 +47,21 @@ func (l *Library) ChangeRequirements(ctx context.Context, by store.Actor, change
 		return tx.Audit(ctx, by, "requirement."+change.Action, andMore(all[0].Code, len(all)))
 	})
 	return result, err
+}
+
+func (change RequirementChange) checkSeen(ctx context.Context, tx *store.Tx, projectID int64, all []*store.Requirement) error {
+	if change.Filter != nil {
+		now, err := tx.Requirements(ctx, projectID, *change.Filter, store.Paging{Limit: 1})
+		if err != nil {
+			return err
+		}
+		return checkRevision(change.Action, change.Revision, now.Revision)
+	}
+	found := map[int64]standing{}
+	for _, req := range all {
+		found[req.ID] = standing{req.Code, req.Status, req.Version}
+	}
+	return checkSeen(change.Action, change.Requirements, found)
 }
 
 func pickRequirements(ctx context.Context, r store.Reader, projectID int64, ids []int64, filter *store.RequirementFilter) ([]*store.Requirement, error) {

@@ -82,7 +82,7 @@ func (l *Library) newGatherer() *gatherer {
 // isClutter reports what systems and tools leave in a folder.
 func isClutter(segment string) bool {
 	return segment != ".." && load.IsHidden(segment) || strings.HasPrefix(segment, "~$") ||
-		slices.Contains([]string{"__MACOSX", "Thumbs.db", "desktop.ini"}, segment)
+		slices.Contains([]string{"__MACOSX", "Icon\r", "Thumbs.db", "desktop.ini"}, segment)
 }
 
 func (g *gatherer) add(name string, info fs.FileInfo, open func() (io.ReadCloser, error)) error {

@@ -63,3 +63,20 @@ func TestAConfinedCaseLearnsNothingOfWhatLiesOutside(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfinedCaseReadsItsRowsWithinTheLimit(t *testing.T) {
+	inside := t.TempDir()
+	for name, text := range map[string]string{"a.case.yaml": "{name: a, data: x.csv, steps: [ASSERT_STATUS: 200]}", "x.csv": "code\n007\n"} {
+		if err := os.WriteFile(filepath.Join(inside, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	options := Options{Confined: inside}
+	if cases, err := Cases([]string{"."}, options); err != nil || cases[0].Rows[0].Cells["code"] != "007" {
+		t.Fatalf("got %+v, %v", cases, err)
+	}
+	options.Limits.DocumentBytes = 3
+	if _, err := Cases([]string{"."}, options); err == nil || !strings.Contains(err.Error(), "x.csv cannot be used: it is larger than 3 bytes") {
+		t.Errorf("got %v", err)
+	}
+}

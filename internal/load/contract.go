@@ -109,7 +109,7 @@ func (l *loader) readContract(path string) *testcase.Contract {
 	}
 	contract := &testcase.Contract{File: l.shown(path)}
 	l.contracts[path] = contract
-	data, err := l.disk.Read(path, l.data.Size)
+	data, err := l.disk.Read(path, l.documentSize)
 	if err == nil {
 		contract.SHA256 = fmt.Sprintf("%x", sha256.Sum256(data))
 		contract.Document, err = l.settings.Contracts.parsed(contract.SHA256, data, func() (*openapi.Document, error) { return l.parseContract(path, data) })

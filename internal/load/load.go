@@ -53,6 +53,7 @@ type loader struct {
 	disk         testcase.Disk
 	options      testcase.FileOptions
 	data         datafile.Options
+	documentSize textfile.Limit
 	folders      []string // absolute: the named ones and the root
 	workDir      string
 	problems     testcase.Problems
@@ -140,7 +141,8 @@ func newLoader(options Options) (*loader, error) {
 		},
 		settings:     options,
 		disk:         disk,
-		data:         datafile.Options{Size: options.DocumentLimit(), UnpackedBytes: reading.UnpackedBytes, Rows: reading.Rows},
+		data:         datafile.Options{UnpackedBytes: reading.UnpackedBytes, Rows: reading.Rows},
+		documentSize: options.DocumentLimit(),
 		workDir:      workDir,
 		flowFiles:    map[string]*flowFile{},
 		listings:     map[listing][]string{},
@@ -172,7 +174,7 @@ func (l *loader) parse(in *input) {
 			in.drafts = in.file.Cases()
 		}
 	case documentKind:
-		data, err := l.disk.Read(in.path, l.data.Size)
+		data, err := l.disk.Read(in.path, l.documentSize)
 		if err != nil {
 			in.file = &testcase.File{Problems: testcase.Problems{unreadable(in.name, err)}}
 			return
@@ -234,9 +236,13 @@ func (l *loader) rows(draft testcase.Draft, dir string) []testcase.Row {
 }
 
 func (l *loader) table(path string, options datafile.Options) ([]map[string]string, error) {
-	if _, err := l.disk.Stat(path); l.disk.Files != nil || err != nil && l.disk.Confined != "" {
-		return nil, err // of a folder that is only stood in for, the rows are not read
+	if l.disk.Files != nil { // of a folder that is only stood in for, the rows are not read: a run may give their encoding
+		_, err := l.disk.Stat(path)
+		return nil, err
 	}
-	l.disk.Note(path)
-	return datafile.Read(path, options)
+	data, err := l.disk.Read(path, l.documentSize)
+	if err != nil {
+		return nil, err
+	}
+	return datafile.Parse(path, data, options)
 }

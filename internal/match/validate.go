@@ -7,7 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // Names lists the matchers, in the order in which they are checked and described.
@@ -160,16 +161,18 @@ func listOf(value any) []any {
 	return []any{value}
 }
 
-// patterns keeps compiled expressions, since a waiting assertion repeats its comparison many times.
-var patterns sync.Map
+const patternsKept = 256
+
+// patterns keeps the latest compiled expressions, since a waiting assertion repeats its comparison many times.
+var patterns, _ = lru.New[string, *regexp.Regexp](patternsKept) // only a size below 1 is an error
 
 func compiled(pattern string) (*regexp.Regexp, error) {
-	if known, ok := patterns.Load(pattern); ok {
-		return known.(*regexp.Regexp), nil
+	if known, ok := patterns.Get(pattern); ok {
+		return known, nil
 	}
 	expression, err := regexp.Compile(pattern)
 	if err == nil {
-		patterns.Store(pattern, expression)
+		patterns.Add(pattern, expression)
 	}
 	return expression, err
 }

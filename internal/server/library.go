@@ -113,13 +113,17 @@ func (s *Server) routeFiles() {
 	routeWhole(s, endpoint{pattern: "GET " + files + "/content", id: "downloadFile", summary: "Download a file", need: viewer},
 		func(ctx context.Context, in *struct {
 			FilePath
-			Version int64 `query:"version" doc:"If given, any other is a 409."`
+			Version int64 `query:"version" doc:"By default, the latest."`
 		}) (*savedFile, error) {
-			file, err := s.store.File(ctx, in.Project, in.Path)
-			if err == nil && in.Version != 0 && in.Version != file.Version {
-				err = store.ErrStale
-			}
+			file, err := s.store.FileVersion(ctx, in.Project, in.Path, in.Version)
 			return s.saveBlob(ctx, file.Path, file.Hash, err)
+		})
+	route(s, endpoint{pattern: "GET " + files + "/versions", id: "listFileVersions", summary: "List a file's versions", need: viewer},
+		func(ctx context.Context, in *struct {
+			FilePath
+			store.Paging
+		}) (store.Page[store.FileVersion], error) {
+			return s.store.FileHistory(ctx, in.Project, in.Path, in.Paging)
 		})
 	route(s, endpoint{pattern: "PUT " + files, id: "putFile", summary: "Add or replace a file", need: tester, bodyBytes: largestUpload},
 		func(ctx context.Context, in *struct {

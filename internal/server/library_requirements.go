@@ -46,7 +46,7 @@ func (s *Server) routeRequirements() {
 		func(ctx context.Context, in *struct {
 			LibraryList
 			store.RequirementFilter
-		}) (store.Page[*store.Requirement], error) {
+		}) (store.RequirementPage, error) {
 			return s.store.Requirements(ctx, in.Project, in.RequirementFilter, in.Paging)
 		})
 	route(s, endpoint{pattern: "GET " + all + "/modules", id: "listModules", summary: "Count the requirements of each module", need: viewer},

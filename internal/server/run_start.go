@@ -150,18 +150,9 @@ func (s *Server) startUpload(ctx context.Context, in *startInput[RunUpload]) (st
 	}
 	request := upload.request(ctx, in.Project, in.Key)
 	request.OpenAPI, request.FlowFolders, request.CAFiles, request.Bundle.Paths = upload.OpenAPI, upload.FlowFolders, upload.CAFiles, upload.Paths
-	err := s.store.Write(ctx, func(tx *store.Tx) error {
-		for _, file := range upload.Files {
-			hash, err := tx.PutBlob(ctx, file.Content)
-			if err != nil {
-				return err
-			}
-			request.Bundle.Files = append(request.Bundle.Files, store.BundleFile{Path: file.Path, Hash: hash})
-		}
-		return nil
-	})
-	if err != nil {
-		return store.Run{}, err
+	for _, file := range upload.Files {
+		request.Bundle.Files = append(request.Bundle.Files, store.BundleFile{Path: file.Path, Hash: store.HashOf(file.Content)})
+		request.Uploaded = append(request.Uploaded, file.Content)
 	}
 	return s.dispatcher.Start(ctx, request)
 }

@@ -77,15 +77,28 @@ func (f RequirementFilter) narrow(query *bun.SelectQuery, projectID int64) *bun.
 	if f.Document != 0 {
 		query = query.Where("document_id = ?", f.Document)
 	}
-	return query.Order("document_id", "position")
+	return query
+}
+
+const requirementOrder = "document_id, position"
+
+// RequirementPage is a part of a list of requirements.
+type RequirementPage struct {
+	Items    []*Requirement `json:"items"`
+	Total    int            `json:"total"`
+	Revision int64          `json:"revision" doc:"Changes when a requirement of the whole list is changed, joins or leaves. An approval by filter names it."`
 }
 
 // Requirements lists requirements in their documents' order, each with its criteria.
-func (r Reader) Requirements(ctx context.Context, projectID int64, filter RequirementFilter, paging Paging) (Page[*Requirement], error) {
-	page, err := pageOf[*Requirement](ctx, r, paging, func(query *bun.SelectQuery) *bun.SelectQuery {
-		return filter.narrow(query, projectID).ExcludeColumn("search")
-	})
-	if err != nil {
+func (r Reader) Requirements(ctx context.Context, projectID int64, filter RequirementFilter, paging Paging) (page RequirementPage, err error) {
+	// The revision is read first, so that it is never newer than the rows.
+	totals := r.db.NewSelect().Table("requirements").ColumnExpr("COUNT(*), " + revisionOf("requirements"))
+	if err := filter.narrow(totals, projectID).Scan(ctx, &page.Total, &page.Revision); err != nil {
+		return page, err
+	}
+	page.Items = []*Requirement{}
+	query := filter.narrow(r.db.NewSelect().Model(&page.Items), projectID).ExcludeColumn("search").OrderExpr(requirementOrder)
+	if err := query.Offset(int64(paging.Offset)).Limit(int64(paging.Limit)).Scan(ctx); err != nil {
 		return page, err
 	}
 	return page, r.addCriteria(ctx, page.Items)
@@ -93,7 +106,7 @@ func (r Reader) Requirements(ctx context.Context, projectID int64, filter Requir
 
 // AllRequirements is a whole list. IDs, if there are any, narrow it further.
 func (r Reader) AllRequirements(ctx context.Context, projectID int64, filter RequirementFilter, ids ...int64) (all []*Requirement, err error) {
-	query := filter.narrow(r.db.NewSelect().Model(&all), projectID)
+	query := filter.narrow(r.db.NewSelect().Model(&all), projectID).OrderExpr(requirementOrder)
 	if len(ids) > 0 {
 		query = query.Where("id IN (?)", bun.List(ids))
 	}
