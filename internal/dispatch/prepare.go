@@ -19,6 +19,9 @@ import (
 	"sentinel/internal/testcase"
 )
 
+// shownFolder stands for a run's folder in its reports, which must not tell where the server keeps its data.
+const shownFolder = "."
+
 // prepare unpacks and loads a run's files, and begins its record.
 func (a *activeRun) prepare() error {
 	d := a.d
@@ -55,7 +58,7 @@ func (a *activeRun) prepare() error {
 	if err != nil {
 		return notLoaded(err, func(text string) string { return d.withoutFolder(host.Masker.Text(text)) })
 	}
-	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS}
+	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS, Folder: shownFolder}
 	a.begun, err = runner.Begin(d.Folder(a.run), plan, cases, resolved, host)
 	return err
 }

@@ -75,7 +75,7 @@ func (d *Dispatcher) recordOf(run store.Run) (*record.Run, error) {
 		return nil, err
 	}
 	writer, err := record.Create(folder, &record.Plan{
-		Format: record.Format, RunID: run.Key, Version: d.options.Version, CreatedAt: run.StartedAt, QueuedMS: run.QueuedMS,
+		Format: record.Format, RunID: run.Key, Version: d.options.Version, CreatedAt: run.StartedAt, QueuedMS: run.QueuedMS, Folder: shownFolder,
 		Settings: record.Settings{Environment: run.Environment, WebURL: run.WebURL, APIURL: run.APIURL, Language: "en"},
 	}, record.Options{})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -139,7 +140,7 @@ func authorities(files []string) (*x509.CertPool, error) {
 			return nil, failure.New(failure.Data, "ca_file", "a certificate authority's file cannot be read: %v", "无法读取证书颁发机构文件：%v", err)
 		}
 		if !pool.AppendCertsFromPEM(pem) {
-			return nil, failure.New(failure.Data, "ca_file", "%s holds no certificate in PEM form", "%s 中没有 PEM 格式的证书", file).
+			return nil, failure.New(failure.Data, "ca_file", "%s holds no certificate in PEM form", "%s 中没有 PEM 格式的证书", filepath.Base(file)).
 				Try("convert it: openssl x509 -inform der -in FILE -out ca.pem", "请转换格式：openssl x509 -inform der -in FILE -out ca.pem")
 		}
 	}

@@ -19,7 +19,7 @@ type Plan struct {
 	CreatedAt time.Time `json:"created_at"`
 	Seed      uint64    `json:"seed"`
 	QueuedMS  int64     `json:"queued_ms,omitempty"` // how long the run waited for a slot
-	// Folder is set by the writer: where the run was written, from the working folder if it lies below that.
+	// Folder, unless it is given, is where the run was written, from the working folder if it lies below that.
 	Folder   string   `json:"folder,omitempty"`
 	Settings Settings `json:"settings"`
 	// Contracts are the OpenAPI documents that the cases are checked against.

@@ -52,7 +52,7 @@ func Create(dir string, plan *Plan, options Options) (*Writer, error) {
 		scrub.masker = guard.NewMasker()
 	}
 	frozen := scrub.plan(plan)
-	frozen.Folder = scrub.text(fromWorkingFolder(dir))
+	frozen.Folder = scrub.text(cmp.Or(plan.Folder, fromWorkingFolder(dir)))
 	folder, err := claim(dir)
 	if err != nil {
 		return nil, err
