@@ -45,7 +45,7 @@ func refuse(status int, code, en, zh string, args ...any) *Problem {
 func faultsOf(problems testcase.Problems) []Fault {
 	faults := make([]Fault, len(problems))
 	for i, p := range problems {
-		faults[i] = Fault{File: p.File, Line: p.Source.Line, Column: p.Source.Column, Length: p.Source.Length, Message: p.Message}
+		faults[i] = Fault{File: p.File, Line: p.Line, Column: p.Column, Length: p.Length, Message: p.Message}
 	}
 	return faults
 }
