@@ -565,6 +565,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/files/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a file's versions */
+        get: operations["listFileVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/import": {
         parameters: {
             query?: never;
@@ -1773,6 +1790,16 @@ export interface components {
              */
             version: number;
         };
+        FileVersion: {
+            /** Format: date-time */
+            created_at: string;
+            created_by: string;
+            path: string;
+            /** Format: int64 */
+            size: number;
+            /** Format: int64 */
+            version: number;
+        };
         ImportCounts: {
             /** Format: int64 */
             added: number;
@@ -2211,6 +2238,14 @@ export interface components {
              */
             total: number;
         };
+        PageFileVersion: {
+            items: components["schemas"]["FileVersion"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
         PageInstance: {
             items: components["schemas"]["Instance"][];
             /**
@@ -2229,14 +2264,6 @@ export interface components {
         };
         PageProject: {
             items: components["schemas"]["Project"][];
-            /**
-             * Format: int64
-             * @description How many the whole list has.
-             */
-            total: number;
-        };
-        PageRequirement: {
-            items: components["schemas"]["Requirement"][];
             /**
              * Format: int64
              * @description How many the whole list has.
@@ -2390,6 +2417,11 @@ export interface components {
             action: "approve" | "archive" | "restore";
             filter?: components["schemas"]["RequirementFilter"];
             requirements?: components["schemas"]["SeenVersion"][];
+            /**
+             * Format: int64
+             * @description With a filter: the revision of the list that was seen. An approval needs it.
+             */
+            revision?: number;
         };
         RequirementChoice: {
             filter?: components["schemas"]["RequirementFilter"];
@@ -2413,6 +2445,16 @@ export interface components {
              * @enum {string}
              */
             status?: "draft" | "approved" | "archived" | "all";
+        };
+        RequirementPage: {
+            items: components["schemas"]["Requirement"][];
+            /**
+             * Format: int64
+             * @description Changes when a requirement of the whole list is changed, joins or leaves. An approval by filter names it.
+             */
+            revision: number;
+            /** Format: int64 */
+            total: number;
         };
         Review: {
             /** Format: date-time */
@@ -2807,6 +2849,7 @@ export type Explanation = components['schemas']['Explanation'];
 export type Failure = components['schemas']['Failure'];
 export type Fault = components['schemas']['Fault'];
 export type File = components['schemas']['File'];
+export type FileVersion = components['schemas']['FileVersion'];
 export type ImportCounts = components['schemas']['ImportCounts'];
 export type Imported = components['schemas']['Imported'];
 export type Instance = components['schemas']['Instance'];
@@ -2839,10 +2882,10 @@ export type PageContractOperation = components['schemas']['PageContractOperation
 export type PageDocument = components['schemas']['PageDocument'];
 export type PageEnvironment = components['schemas']['PageEnvironment'];
 export type PageFile = components['schemas']['PageFile'];
+export type PageFileVersion = components['schemas']['PageFileVersion'];
 export type PageInstance = components['schemas']['PageInstance'];
 export type PageMember = components['schemas']['PageMember'];
 export type PageProject = components['schemas']['PageProject'];
-export type PageRequirement = components['schemas']['PageRequirement'];
 export type PageRun = components['schemas']['PageRun'];
 export type PageSecret = components['schemas']['PageSecret'];
 export type PageTestValue = components['schemas']['PageTestValue'];
@@ -2861,6 +2904,7 @@ export type Requirement = components['schemas']['Requirement'];
 export type RequirementChange = components['schemas']['RequirementChange'];
 export type RequirementChoice = components['schemas']['RequirementChoice'];
 export type RequirementFilter = components['schemas']['RequirementFilter'];
+export type RequirementPage = components['schemas']['RequirementPage'];
 export type Review = components['schemas']['Review'];
 export type Run = components['schemas']['Run'];
 export type RunAgain = components['schemas']['RunAgain'];
@@ -4564,7 +4608,7 @@ export interface operations {
         parameters: {
             query: {
                 path: string;
-                /** @description If given, any other is a 409. */
+                /** @description By default, the latest. */
                 version?: number;
             };
             header?: never;
@@ -4584,6 +4628,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listFileVersions: {
+        parameters: {
+            query: {
+                path: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFileVersion"];
                 };
             };
             /** @description Error */
@@ -4825,7 +4904,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PageRequirement"];
+                    "application/json": components["schemas"]["RequirementPage"];
                 };
             };
             /** @description Error */

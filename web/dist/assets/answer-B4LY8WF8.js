@@ -1,0 +1,1 @@
+async function e(e){let{data:t,error:n}=await e;if(n)throw n;return t}export{e as t};
