@@ -1,4 +1,5 @@
 // Notes every state of the live window, however brief: it looks after each change of the page and each drawing on a canvas.
+/* global window, document, sessionStorage, EventSource, MutationObserver, CanvasRenderingContext2D, queueMicrotask, witness */
 window.witness = {
   /** Such as "page 1, window 1, red", or "" with no window. */
   now() {
