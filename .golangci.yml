@@ -36,7 +36,7 @@ linters:
           deny:
             - {pkg: github.com/chromedp, desc: the protocol stays inside the browser driver}
         only-the-edge-wires:
-          files: ["!$test", "**/internal/**", "!**/internal/{cli,settings,runner,store,library,dispatch,server,server/*,platform,remote}/*"]
+          files: ["!$test", "**/internal/**", "!**/internal/{cli,settings,runner,prove,store,library,insight,dispatch,server,server/*,platform,remote}/*"]
           deny:
             - {pkg: sentinel/internal/engine, desc: a later layer}
             - {pkg: sentinel/internal/filelock, desc: the engine is given its locks}

@@ -19,8 +19,8 @@ import (
 
 const diskFull = "disk-full"
 
-// summarise takes an ended run's status, counts and times from its record, if it has one, and its cases' last results from its rows.
-func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *record.Run) error {
+// summarise takes an ended run's status, counts and times from its record, if it has one, and keeps what it says of its cases.
+func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *assessed) error {
 	if run.BrowserOpen = false; recorded == nil {
 		return nil
 	}
@@ -32,11 +32,8 @@ func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *record.Ru
 	} else if run.Status.IsPass() {
 		run.Status = record.Interrupted // its folder is not whole, so nothing backs a pass
 	}
-	instances, err := tx.InstanceOutcomes(d.life, *run)
-	if err != nil {
-		return err
-	}
-	return tx.PutLastResults(d.life, lastResults(*run, instances))
+	return errors.Join(tx.Diagnose(d.life, *run, recorded.diagnoses), tx.PutLastResults(d.life, recorded.lastResults(*run)),
+		tx.PutTestedCases(d.life, *run, recorded.cases))
 }
 
 // waitingTime is how long a run was WAITING_HUMAN. Waits that overlap count once.

@@ -140,11 +140,15 @@ func (d *Dispatcher) showReviews(run store.Run, recorded *record.Run) error {
 	}
 	review := recorded.Events[len(recorded.Events)-1].Review
 	results := recorded.Results.Cases[review.Instance-1 : review.Instance]
+	meaning, err := d.assess(run, recorded)
+	if err != nil {
+		return err
+	}
 	return d.update(run, func(tx *store.Tx, run *store.Run) error {
 		if err := d.rewrite(d.life, tx, run, results); err != nil {
 			return err
 		}
-		if err := d.summarise(tx, run, recorded); err != nil {
+		if err := d.summarise(tx, run, meaning); err != nil {
 			return err
 		}
 		subject := fmt.Sprintf("%s, instance %d: %s", nameOf(*run), review.Instance, results[0].Status)

@@ -77,21 +77,6 @@ func TestRowsKeepEveryAttempt(t *testing.T) {
 	r.equal("order", []record.Status{worst[0].Status, worst[1].Status}, "[FAILED SKIPPED]")
 }
 
-func TestALastResultIsNoGreenerThanItsCase(t *testing.T) {
-	instances := []store.Instance{
-		{Number: 1, CaseID: 1, Attempt: 1, Status: record.Passed}, {Number: 2, CaseID: 1, Attempt: 1, Status: record.Failed},
-		{Number: 3, CaseID: 2, Status: record.Cancelled}, {Number: 4, Attempt: 1, Status: record.Passed},
-	}
-	if got := lastResults(store.Run{FeedsGate: true}, instances); len(got) != 1 || got[0].Instance != 2 || got[0].Status != record.Failed {
-		t.Errorf("got %+v", got)
-	}
-	for _, run := range []store.Run{{FeedsGate: true, Row: 1}, {}} {
-		if got := lastResults(run, instances[:1]); len(got) > 0 {
-			t.Errorf("%+v gives %+v", run, got)
-		}
-	}
-}
-
 func TestWaitsThatOverlapCountOnce(t *testing.T) {
 	results := &record.Results{}
 	for _, wait := range [][2]int64{{20, 30}, {0, 10}, {2, 4}, {5, 12}} {

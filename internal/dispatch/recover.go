@@ -45,6 +45,10 @@ func (d *Dispatcher) settle(ctx context.Context, run store.Run) error {
 	} else if recorded.Results.Status != record.Interrupted {
 		cause = nil // it had ended, and only its rows did not say so yet
 	}
+	meaning, err := d.assess(run, recorded)
+	if err != nil {
+		return err
+	}
 	return d.update(run, func(tx *store.Tx, run *store.Run) (err error) {
 		run.Status, run.Failure, run.FinishedAt = record.Interrupted, cause, time.Now()
 		if recorded == nil {
@@ -58,7 +62,7 @@ func (d *Dispatcher) settle(ctx context.Context, run store.Run) error {
 		if err != nil {
 			return err
 		}
-		return d.summarise(tx, run, recorded)
+		return d.summarise(tx, run, meaning)
 	})
 }
 

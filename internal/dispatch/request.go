@@ -33,6 +33,8 @@ type RunTarget struct {
 
 // RunOptions are what a caller may add to an environment or a target. What is left out keeps its value there, or its default.
 type RunOptions struct {
+	Build string `json:"build,omitempty" maxLength:"200" doc:"A label of what is tested, such as a version or a commit."`
+
 	Vars        map[string]string `json:"vars,omitempty"`
 	Headers     map[string]string `json:"headers,omitempty"`
 	Secrets     map[string]string `json:"secrets,omitempty" doc:"For this run alone; kept encrypted until it ends."`

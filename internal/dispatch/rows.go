@@ -85,26 +85,3 @@ func (r *rows) addAttempt(attempt *record.AttemptResult, underWay bool) {
 		r.steps = append(r.steps, row)
 	}
 }
-
-// lastResults gives each stored case the worst result among its instances, unless the run says too little about it.
-func lastResults(run store.Run, instances []store.Instance) (results []store.LastResult) {
-	byCase := map[int64][]store.Instance{}
-	for _, instance := range instances {
-		if instance.CaseID != 0 && run.FeedsGate {
-			byCase[instance.CaseID] = append(byCase[instance.CaseID], instance)
-		}
-	}
-	for _, own := range byCase {
-		worst := slices.MinFunc(own, func(a, b store.Instance) int {
-			return cmp.Or(slices.Index(record.WorstFirst, a.Status)-slices.Index(record.WorstFirst, b.Status), a.Number-b.Number)
-		})
-		reached := slices.ContainsFunc(own, func(instance store.Instance) bool { return instance.Attempt > 0 })
-		// That one row of its data passes does not make a case pass.
-		if reached && (run.Row == 0 || !worst.Status.IsPass()) {
-			results = append(results, store.LastResult{
-				CaseID: worst.CaseID, CaseVersion: worst.CaseVersion, RunID: run.ID, Instance: worst.Number, Status: worst.Status, At: run.FinishedAt,
-			})
-		}
-	}
-	return results
-}

@@ -130,7 +130,7 @@ func (o RunOptions) settings() *tree.Node {
 		}
 	}
 	for key, text := range map[string]string{
-		"seed": o.Seed, "lang": o.Lang, "encoding": o.Encoding, "viewport": o.Viewport, "locale": o.Locale, "timezone": o.Timezone,
+		"build": o.Build, "seed": o.Seed, "lang": o.Lang, "encoding": o.Encoding, "viewport": o.Viewport, "locale": o.Locale, "timezone": o.Timezone,
 		"timeout": o.Timeout, "quiet": o.Quiet, "load_timeout": o.LoadTimeout, "cleanup_timeout": o.CleanupTimeout, "human_timeout": o.HumanTimeout,
 	} {
 		if text = strings.TrimSpace(text); text != "" {

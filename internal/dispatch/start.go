@@ -33,7 +33,7 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 		ProjectID: request.By.ProjectID, Key: runner.NewID(), IdempotencyKey: request.IdempotencyKey, Title: titleOf(request), StartedBy: request.By.Name,
 		EnvironmentID: request.EnvironmentID, Environment: recorded.Environment, WebURL: recorded.WebURL, APIURL: recorded.APIURL,
 		FeedsGate: request.EnvironmentID != 0, Protected: frozen.Environment.Protected, Seed: frozen.Options.Seed, Row: request.Options.Row,
-		Status: store.Queued, CreatedAt: time.Now(),
+		Build: recorded.Build, Status: store.Queued, CreatedAt: time.Now(),
 	}
 	sealed, err := frozen.seal(d.options.Vault, run)
 	if err != nil {
@@ -42,6 +42,11 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 	err = d.store.Write(ctx, func(tx *store.Tx) (err error) {
 		for _, content := range request.Uploaded {
 			if _, err := tx.PutBlob(ctx, content); err != nil {
+				return err
+			}
+		}
+		if run.FeedsGate {
+			if err := tx.JoinBuild(ctx, &run); err != nil {
 				return err
 			}
 		}

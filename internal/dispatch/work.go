@@ -165,6 +165,10 @@ func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, lefto
 			_ = report.WriteAll(finished) // there may be room by now; the run says why if its reports are missing
 		}
 	}
+	meaning, err := a.d.assess(a.run, finished)
+	if err != nil {
+		return err
+	}
 	return a.d.update(a.run, func(tx *store.Tx, run *store.Run) error {
 		run.FinishedAt, run.Failure = time.Now(), cause
 		var err error
@@ -177,7 +181,7 @@ func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, lefto
 		default:
 			run.Status = record.Blocked
 		}
-		err = errors.Join(err, a.d.summarise(tx, run, finished), a.d.queue.tidy(a.d.life, tx))
+		err = errors.Join(err, a.d.summarise(tx, run, meaning), a.d.queue.tidy(a.d.life, tx))
 		if leftover != nil {
 			err = errors.Join(err, tx.PutQuarantine(a.d.life, *run, a.d.withoutFolder(leftover.Error())))
 		}

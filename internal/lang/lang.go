@@ -50,3 +50,22 @@ func (t Text) Map(change func(string) string) Text { return Text{EN: change(t.EN
 
 // IsZero reports whether there is no text.
 func (t Text) IsZero() bool { return t == Text{} }
+
+// Count is a number with its noun. Each pattern has one %d.
+func Count(n int, one, many, zh string) Text {
+	if n == 1 {
+		return Textf(one, zh, n)
+	}
+	return Textf(many, zh, n)
+}
+
+// Join puts texts together, with each language's separator.
+func Join(texts []Text, en, zh string) (joined Text) {
+	for i, text := range texts {
+		if i > 0 {
+			joined.EN, joined.ZH = joined.EN+en, joined.ZH+zh
+		}
+		joined.EN, joined.ZH = joined.EN+text.EN, joined.ZH+text.ZH
+	}
+	return joined
+}

@@ -221,7 +221,7 @@ func carryOver(listing reqcase.Listing, changes reqcase.Changes, earlier []*stor
 		}
 		if !same {
 			if req.Version++; req.Status == store.Approved {
-				req.Status, reopened = store.Draft, append(reopened, req.Code)
+				req.Status, req.Reopened, reopened = store.Draft, true, append(reopened, req.Code)
 			}
 			req.ApprovedBy, req.ApprovedAt = "", nil
 		} else if req.Title != was.Title || req.Story != was.Story {

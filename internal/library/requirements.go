@@ -37,7 +37,7 @@ func (l *Library) ChangeRequirements(ctx context.Context, by store.Actor, change
 		}
 		for _, req := range all {
 			if req.Status, req.ApprovedBy, req.ApprovedAt = statusAfter[change.Action], "", nil; req.Status == store.Approved {
-				req.ApprovedBy, req.ApprovedAt = by.Name, new(time.Now())
+				req.ApprovedBy, req.ApprovedAt, req.Reopened = by.Name, new(time.Now()), false
 			}
 			if err := tx.MarkRequirement(ctx, req); err != nil {
 				return err

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"slices"
 	"time"
 
 	"sentinel/internal/testcase"
@@ -45,6 +46,7 @@ type Operation struct {
 // Settings are those that bear on a verdict or on reading it.
 type Settings struct {
 	Environment    string            `json:"environment,omitempty"`
+	Build          string            `json:"build,omitempty"` // the label of what was tested
 	WebURL         string            `json:"web_url,omitempty"`
 	APIURL         string            `json:"api_url,omitempty"`
 	AllowedOrigins []string          `json:"allowed_origins,omitempty"`
@@ -125,4 +127,14 @@ func (s *Step) Span() Span {
 		return s.Underline
 	}
 	return Span{Column: s.Source.Column, Length: s.Source.Length}
+}
+
+// AllCovers lists the criteria that the case or any of its steps names, each once.
+func (c *Case) AllCovers() []string {
+	covers := append([]string{}, c.Covers...)
+	for i := range c.Steps {
+		covers = append(covers, c.Steps[i].Covers...)
+	}
+	slices.Sort(covers)
+	return slices.Compact(covers)
 }

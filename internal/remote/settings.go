@@ -32,7 +32,7 @@ func Options(resolved, servers *settings.Resolved) dispatch.RunOptions {
 	return dispatch.RunOptions{
 		Vars: added(own.Vars, base.Vars), Headers: added(resolved.Recorded().Headers, servers.Recorded().Headers), AllowWrites: own.AllowWrites,
 		Workers: own.Workers, Parallel: own.Parallel, Retries: own.Retries, Seed: strconv.FormatUint(own.Seed, 10),
-		Lang: string(resolved.Language), Encoding: own.Encoding,
+		Build: resolved.Build, Lang: string(resolved.Language), Encoding: own.Encoding,
 		Viewport: unless(size(own.Environment.Viewport), size(base.Environment.Viewport)),
 		Locale:   unless(own.Environment.Locale, base.Environment.Locale),
 		Timezone: unless(own.Environment.Timezone, base.Environment.Timezone),

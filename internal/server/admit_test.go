@@ -37,8 +37,8 @@ func pathIn(project int64, operation *huma.Operation) string {
 func TestEveryRouteRefusesThoseWhoMayNotCallIt(t *testing.T) {
 	open := []string{"GET /version", "GET /setup", "POST /setup", "POST /session"}
 	own := []string{"GET /session", "DELETE /session", "PUT /me/password", "GET /tokens", "POST /tokens", "DELETE /tokens/{id}", "GET /projects"}
-	changeNothing := []string{"GET /steps", "GET /explain", "POST /explain", "POST /projects/{project}/cases/check"}
-	managing := regexp.MustCompile(`^(PUT|POST|DELETE) /projects/{project}($|/members|.*/secrets)|^(POST|DELETE) .*/environments(/{id})?$`)
+	changeNothing := []string{"GET /steps", "GET /explain", "POST /explain", "POST /projects/{project}/cases/check", "POST /projects/{project}/quality/selection"}
+	managing := regexp.MustCompile(`^(PUT|POST|DELETE) /projects/{project}($|/members|.*/override|.*/secrets)|^(POST|DELETE) .*/environments(/{id})?$`)
 
 	s := servertest.Start(t)
 	shop, blog := s.Project("shop"), s.Project("blog")

@@ -90,8 +90,10 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 	s.Admin.Must("POST", in+"/documents?name=a.md", []byte("## AUTH-1 Sign in\n- It works\n"), nil)
 	s.Admin.Must("POST", in+"/contracts?name=a.yaml", []byte("openapi: 3.0.0\npaths: {/a: {get: {responses: {'200': {description: ok}}}}}"), nil)
 	s.Admin.Must("POST", in+"/cases", fields{"text": heldCase}, nil)
+	s.Admin.Must("POST", in+"/defects", store.DefectFields{Title: "broken", Status: "open", Cases: []int64{}, Criteria: []string{}}, nil)
 	_, release := heldRun(t, s, full)
 	release()
+	s.Admin.Must("POST", in+"/runs", fields{"environment_id": 1, "drafts": true}, nil)
 
 	operations := slices.DeleteFunc(operationsOf(s), func(operation *huma.Operation) bool { return strings.Count(operation.Path, "{") < 2 })
 	deletesLast := func(operation *huma.Operation) int {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"sentinel/internal/dispatch"
+	"sentinel/internal/insight"
 	"sentinel/internal/library"
 	"sentinel/internal/store"
 	"sentinel/internal/vault"
@@ -46,6 +48,7 @@ type Server struct {
 	vault      *vault.Vault
 	library    *library.Library
 	dispatcher *dispatch.Dispatcher
+	insight    *insight.Insight
 	log        *slog.Logger
 	version    string
 
@@ -70,11 +73,12 @@ func New(parts Parts) *Server {
 	configureFramework()
 	config := huma.DefaultConfig("Sentinel", "1")
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // its docs page loads from a CDN
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Servers = []*huma.Server{{URL: APIPrefix}}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	s := &Server{
 		store: parts.Store, vault: parts.Vault, library: parts.Library, dispatcher: parts.Dispatcher, log: parts.Log, version: parts.Version,
-		mux: http.NewServeMux(), recheckEvery: cmp.Or(parts.RecheckEvery, 2*time.Second),
+		insight: insight.New(parts.Store), mux: http.NewServeMux(), recheckEvery: cmp.Or(parts.RecheckEvery, 2*time.Second),
 	}
 	s.reading, s.endReading = context.WithCancel(context.Background())
 	s.api = humago.NewWithPrefix(s.mux, APIPrefix, config)
@@ -86,12 +90,21 @@ func New(parts Parts) *Server {
 	s.routeTestData()
 	s.routeLibrary()
 	s.routeRuns()
+	s.routeQuality()
 	s.mux.HandleFunc("GET /healthz", s.health)
 	s.mux.HandleFunc("/api/", s.unknownRoute)
 	if parts.Console != nil {
 		s.mux.Handle("/", parts.Console)
 	}
 	return s
+}
+
+// schemaName keeps package quality's Case, Requirement and others apart from the store's.
+func schemaName(t reflect.Type, hint string) string {
+	if strings.Contains(t.String(), "quality.") {
+		return "Quality" + huma.DefaultSchemaNamer(t, hint)
+	}
+	return huma.DefaultSchemaNamer(t, hint)
 }
 
 // contentPolicy allows inline styles, which the console's components write, and nothing from another host.

@@ -218,7 +218,7 @@ func (l *layers) readFlags(folder string, flags *pflag.FlagSet) (rerun []string)
 		}
 		l.readWords("--"+s.flag, folder, s, words)
 		switch {
-		case slices.Contains([]string{"workers", "parallel", "retries", "seed"}, s.key):
+		case slices.Contains([]string{"workers", "parallel", "retries", "seed", "build"}, s.key):
 		case s.kind == reflect.Bool:
 			rerun = append(rerun, strings.TrimSuffix("--"+s.flag+"="+words[0], "=true"))
 		default:

@@ -26,6 +26,7 @@ import (
 
 // Resolved is the settings of one run, in the shapes that their users take.
 type Resolved struct {
+	Build    string
 	File     string // sentinel.yaml as the user would type it, or "" if there is none
 	Paths    []string
 	Engine   engine.Settings
@@ -87,6 +88,7 @@ func (r *Resolved) complete(l *layers, getenv func(string) string) (*Resolved, e
 	}
 	keys, limits := l.keys, l.keys.Limits
 	r.Language = lang.Code(cmp.Or(keys.Lang, systemLanguage(getenv)))
+	r.Build = strings.TrimSpace(keys.Build)
 	r.EvidenceBytes = int(size(limits.Evidence))
 	r.Load.Encoding, r.Load.OpenAPI = keys.Encoding, keys.OpenAPI
 	r.LearnedFor = time.Duration(keys.LearnedDays) * 24 * time.Hour
@@ -197,7 +199,7 @@ func (r *Resolved) Place() datastore.Place {
 func (r *Resolved) Recorded() record.Settings {
 	s := r.Engine
 	recorded := record.Settings{
-		Environment: r.environment, AllowedOrigins: r.allowed, Vars: s.Vars, Headers: map[string]string{},
+		Environment: r.environment, Build: r.Build, AllowedOrigins: r.allowed, Vars: s.Vars, Headers: map[string]string{},
 		Viewport: s.Environment.Viewport, Locale: s.Environment.Locale, Timezone: s.Environment.Timezone,
 		TimeoutMS: s.Timeout.Milliseconds(), QuietMS: s.Quiet.Milliseconds(), Workers: s.Workers, Retries: s.Retries, AllowWrites: s.AllowWrites,
 		Language: string(r.Language), RerunFlags: r.rerun,

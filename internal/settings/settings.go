@@ -37,6 +37,7 @@ type Keys struct {
 	Parallel bool   `arg:"parallel" flag:"parallel" doc:"run the cases and rows of one file side by side too"`
 	Retries  int    `arg:"retries,empty" min:"0" max:"100" flag:"retries" doc:"try a failed instance again, up to this many times"`
 	Seed     string `arg:"seed" flag:"seed" doc:"repeat the mock values of an earlier run"`
+	Build    string `arg:"build" flag:"build" doc:"a label of what is tested, such as a version or a commit; a gate is for one build"`
 
 	Lang     string `arg:"lang" enum:"en zh" flag:"lang" doc:"the language of the reports: en or zh (default: the system's)"`
 	Encoding string `arg:"encoding" flag:"encoding" doc:"the encoding of text files that have no byte-order mark (default utf-8)"`

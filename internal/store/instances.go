@@ -10,6 +10,7 @@ import (
 
 	"sentinel/internal/failure"
 	"sentinel/internal/lang"
+	"sentinel/internal/quality"
 	"sentinel/internal/record"
 )
 
@@ -28,17 +29,18 @@ type Instance struct {
 	Covers      []string `json:"covers"`
 	Skip        string   `json:"skip,omitempty"`
 
-	Status     record.Status    `json:"status" enum:"QUEUED,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
-	Failure    *failure.Failure `bun:",nullzero" json:"failure,omitempty"`
-	Attempt    int              `json:"attempt" doc:"The one under way, or that decided the status; zero if it never started."`
-	StartedAt  time.Time        `bun:",nullzero" json:"started_at,omitzero" required:"false"`
-	DurationMS int64            `bun:"duration_ms" json:"duration_ms"`
-	Cleanup    record.Cleanup   `json:"cleanup,omitempty" enum:"DONE,FAILED,NOT_RUN,NONE" doc:"Absent until it ends."`
-	StepsTotal int              `json:"steps_total"`
-	StepsDone  int              `json:"steps_done"`
-	Unreviewed int              `json:"unreviewed" doc:"How many manual checks await a verdict."`
-	Question   *Question        `bun:",nullzero" json:"question,omitempty" doc:"What it waits for, while it is WAITING_HUMAN."`
-	Review     *record.Review   `bun:",nullzero" json:"review,omitempty"`
+	Status     record.Status      `json:"status" enum:"QUEUED,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
+	Failure    *failure.Failure   `bun:",nullzero" json:"failure,omitempty"`
+	Diagnosis  *quality.Diagnosis `bun:",nullzero" json:"diagnosis,omitempty" doc:"Of a failure, once the run has ended."`
+	Attempt    int                `json:"attempt" doc:"The one under way, or that decided the status; zero if it never started."`
+	StartedAt  time.Time          `bun:",nullzero" json:"started_at,omitzero" required:"false"`
+	DurationMS int64              `bun:"duration_ms" json:"duration_ms"`
+	Cleanup    record.Cleanup     `json:"cleanup,omitempty" enum:"DONE,FAILED,NOT_RUN,NONE" doc:"Absent until it ends."`
+	StepsTotal int                `json:"steps_total"`
+	StepsDone  int                `json:"steps_done"`
+	Unreviewed int                `json:"unreviewed" doc:"How many manual checks await a verdict."`
+	Question   *Question          `bun:",nullzero" json:"question,omitempty" doc:"What it waits for, while it is WAITING_HUMAN."`
+	Review     *record.Review     `bun:",nullzero" json:"review,omitempty"`
 	// Evidence belongs to no single step.
 	Evidence []record.Evidence `json:"evidence"`
 	Revision int64             `json:"revision"`

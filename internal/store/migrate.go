@@ -22,8 +22,9 @@ var spellings = map[dialect.Name]struct {
 	dialect goose.Dialect
 	types   *strings.Replacer
 }{
-	dialect.SQLite: {goose.DialectSQLite3, strings.NewReplacer("$ID", "INTEGER PRIMARY KEY AUTOINCREMENT", "$BYTES", "BLOB", "$TIME", "TIMESTAMP")},
-	dialect.PG:     {goose.DialectPostgres, strings.NewReplacer("$ID", "BIGSERIAL PRIMARY KEY", "$BYTES", "BYTEA", "$TIME", "TIMESTAMPTZ")},
+	dialect.SQLite: {goose.DialectSQLite3, strings.NewReplacer(
+		"$ID", "INTEGER PRIMARY KEY AUTOINCREMENT", "$BYTES", "BLOB", "$TIME", "TIMESTAMP", "$CLUSTERED", "WITHOUT ROWID")},
+	dialect.PG: {goose.DialectPostgres, strings.NewReplacer("$ID", "BIGSERIAL PRIMARY KEY", "$BYTES", "BYTEA", "$TIME", "TIMESTAMPTZ", "$CLUSTERED", "")},
 }
 
 func migrate(ctx context.Context, db *bun.DB) error {

@@ -23,6 +23,7 @@ type Requirement struct {
 	Priority          string       `json:"priority" enum:"P0,P1,P2,P3"`
 	PriorityCorrected bool         `json:"priority_corrected"`
 	Status            string       `json:"status" enum:"draft,approved,archived"`
+	Reopened          bool         `json:"reopened,omitempty" doc:"It was approved, and has changed since."`
 	ApprovedBy        string       `json:"approved_by,omitempty"`
 	ApprovedAt        *time.Time   `json:"approved_at,omitempty"`
 	Version           int64        `json:"version" doc:"Grows when an import changes what it says; an approval names the one that it saw."`
@@ -210,7 +211,7 @@ func insertKeepingIDs[T any](ctx context.Context, t *Tx, rows []*T, id func(*T) 
 
 // MarkRequirement stores a requirement's status and priority, unless an import has changed it.
 func (t *Tx) MarkRequirement(ctx context.Context, req *Requirement) error {
-	update := t.db.NewUpdate().Model(req).Column("status", "approved_by", "approved_at", "priority", "priority_corrected").WherePK()
+	update := t.db.NewUpdate().Model(req).Column("status", "reopened", "approved_by", "approved_at", "priority", "priority_corrected").WherePK()
 	return changed(ErrStale)(update.Where("project_id = ? AND version = ?", req.ProjectID, req.Version).Exec(ctx))
 }
 

@@ -34,6 +34,8 @@ type Run struct {
 	WebURL         string `json:"web_url"`
 	APIURL         string `bun:"api_url" json:"api_url"`
 	FeedsGate      bool   `json:"feeds_gate" doc:"False if the run has URLs of its own."`
+	Build          string `json:"build" doc:"The label of what it tested."`
+	BuildID        int64  `bun:",nullzero" json:"build_id,omitempty" doc:"Absent if it does not feed the gate."`
 	Protected      bool   `json:"protected"`
 	Seed           string `json:"seed"`
 	Row            int    `bun:"data_row" json:"row,omitempty" doc:"Set if only this row of each case's data was run."`

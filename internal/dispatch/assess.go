@@ -1,0 +1,105 @@
+package dispatch
+
+import (
+	"net/url"
+	"slices"
+
+	"sentinel/internal/quality"
+	"sentinel/internal/record"
+	"sentinel/internal/store"
+	"sentinel/internal/triage"
+)
+
+// assessed is an ended run's record with what it means for its cases. That takes reading its evidence, so no transaction waits for it.
+type assessed struct {
+	*record.Run
+	diagnoses map[int]quality.Diagnosis
+	cases     []store.TestedCase
+}
+
+// assess gives nil for a run that has no record.
+func (d *Dispatcher) assess(run store.Run, recorded *record.Run) (*assessed, error) {
+	if recorded == nil {
+		return nil, nil
+	}
+	instances, err := d.store.InstanceOutcomes(d.life, run)
+	if err != nil {
+		return nil, err
+	}
+	input, err := d.store.RunInput(d.life, run)
+	if err != nil {
+		return nil, err
+	}
+	origins, drafts := map[int]store.Instance{}, map[int64]bool{}
+	for _, instance := range instances {
+		origins[instance.Number] = instance
+	}
+	for _, c := range input.Bundle.Cases {
+		drafts[c.ID] = !c.Approved
+	}
+	a := &assessed{Run: recorded}
+	a.diagnoses = triage.Diagnose(recorded, func(result *record.CaseResult) []quality.Outcome {
+		key := store.KeyOf(&quality.Case{ID: origins[result.Instance].CaseID, File: result.File, Name: result.Name})
+		known, _ := d.store.Histories(d.life, run.EnvironmentID, []store.CaseKey{key}) // without it a diagnosis only has less to go on
+		return slices.DeleteFunc(known[key].Outcomes, func(outcome quality.Outcome) bool { return outcome.Run >= run.ID })
+	})
+	if !run.FeedsGate {
+		return a, nil
+	}
+	for _, caseRun := range quality.CaseRuns(recorded.Results, a.diagnoses, run.Row != 0) {
+		origin := origins[caseRun.Instances[0].Instance]
+		if caseRun.Result.Status != "" {
+			caseRun.Result.Run = run.ID
+		}
+		tested := store.TestedCase{Case: caseRun.Case(), Version: origin.CaseVersion}
+		// Trying a draft out says nothing about how steady the approved case is.
+		if outcome, decided := caseRun.Outcome(run.Build); decided && !drafts[origin.CaseID] {
+			tested.Outcome, tested.Calls = &outcome, callsOf(recorded, caseRun.Instances[0])
+		}
+		tested.ID = origin.CaseID
+		a.cases = append(a.cases, tested)
+	}
+	return a, nil
+}
+
+func (a *assessed) lastResults(run store.Run) (results []store.LastResult) {
+	for _, c := range a.cases {
+		if c.ID != 0 && c.Result.Status != "" {
+			results = append(results, store.LastResult{
+				CaseID: c.ID, CaseVersion: c.Version, RunID: run.ID, Instance: c.Result.Instance, Status: c.Result.Status, At: run.FinishedAt,
+			})
+		}
+	}
+	return results
+}
+
+// mostCalls bounds what is kept of a page that polls or searches.
+const mostCalls = 100
+
+// callsOf lists the requests of an instance's steps and of its pages' scripts and forms, such as GET /orders/7.
+func callsOf(run *record.Run, instance *record.CaseResult) (calls []string) {
+	add := func(method, address string) {
+		if parsed, err := url.Parse(address); err == nil && len(calls) < mostCalls && !slices.Contains(calls, method+" "+parsed.Path) {
+			calls = append(calls, method+" "+parsed.Path)
+		}
+	}
+	for _, event := range instance.Events {
+		for _, evidence := range event.Evidence { // a piece that cannot be read adds nothing
+			switch evidence.Kind {
+			case record.ExchangeEvidence:
+				hops, _ := record.ReadEntries[record.Exchange](run, evidence)
+				for _, hop := range hops {
+					add(hop.Method, hop.URL)
+				}
+			case record.NetworkEvidence:
+				entries, _ := record.ReadEntries[record.NetworkEntry](run, evidence)
+				for _, entry := range entries {
+					if entry.Type == "Fetch" || entry.Type == "XHR" || entry.Type == "Document" {
+						add(entry.Method, entry.URL)
+					}
+				}
+			}
+		}
+	}
+	return calls
+}
