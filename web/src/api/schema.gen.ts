@@ -109,6 +109,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/builds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List builds, the last tested first */
+        get: operations["listBuilds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/builds/{build}/override": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Release or hold a build against the advice */
+        put: operations["overrideGate"];
+        post?: never;
+        /** Withdraw a build's override */
+        delete: operations["withdrawOverride"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/cases": {
         parameters: {
             query?: never;
@@ -333,6 +368,41 @@ export interface paths {
         head?: never;
         /** Correct a criterion */
         patch: operations["correctCriterion"];
+        trace?: never;
+    };
+    "/projects/{project}/defects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List defects, newest first */
+        get: operations["listDefects"];
+        put?: never;
+        /** Record a defect */
+        post: operations["addDefect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/defects/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a defect */
+        put: operations["saveDefect"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/projects/{project}/documents": {
@@ -629,6 +699,108 @@ export interface paths {
         post?: never;
         /** Remove a member */
         delete: operations["removeMember"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List cases with their results and stability */
+        get: operations["listJudgedCases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/cockpit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a build's gate, risks and trend */
+        get: operations["getCockpit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List requirements with their coverage */
+        get: operations["getCoverage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/failures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a build's failures by cause */
+        get: operations["listFailures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/gate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask whether a build can be released */
+        get: operations["getGate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/quality/selection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rank the cases worth running for a change */
+        post: operations["selectCases"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1234,6 +1406,19 @@ export interface components {
             project_id?: number;
             subject: string;
         };
+        Build: {
+            /** Format: int64 */
+            environment_id: number;
+            /**
+             * Format: int64
+             * @description Zero for a label that no run has had.
+             */
+            id: number;
+            /** @description Empty for the runs with no label between two labelled ones. */
+            label: string;
+            /** Format: date-time */
+            last_run_at?: string;
+        };
         Case: {
             /**
              * Format: int64
@@ -1412,6 +1597,30 @@ export interface components {
             clause: string;
             reason: components["schemas"]["Text"];
         };
+        Cockpit: {
+            /** @description The build that it is compared with. */
+            against?: components["schemas"]["Build"];
+            build: components["schemas"]["Build"];
+            comparison: components["schemas"]["QualityComparison"];
+            coverage: components["schemas"]["QualityCoverage"];
+            /** @description Empty if the project has none. */
+            environment: string;
+            /** @description The biggest risks among the failures. */
+            failures: components["schemas"]["PageFailureGroup"];
+            gate: components["schemas"]["QualityGate"];
+            /** @description Requirements by their level. */
+            levels: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            open_defects: number;
+            outcomes: components["schemas"]["QualityOutcomes"];
+            /** @description Those of the trend, newest first. */
+            runs: components["schemas"]["Run"][];
+            trend: components["schemas"]["QualityTrend"];
+            /** @description Without their criteria. */
+            unreliable: components["schemas"]["QualityPageRequirementCoverage"];
+        };
         CompiledStep: {
             /** @description As JSON, which is YAML too. */
             arguments: string;
@@ -1548,6 +1757,85 @@ export interface components {
             security_corrected: boolean;
             text: string;
             title: string;
+        };
+        Decision: {
+            /** @enum {string} */
+            advice: "RELEASE" | "HOLD";
+            /** @description Of the gate that was seen. A release on other grounds is refused with 409. */
+            grounds: string;
+            reason: string;
+        };
+        Defect: {
+            cases?: number[];
+            /** @description Their codes. */
+            criteria?: string[];
+            /** @description Failures with this diagnosis group are shown as this defect's. */
+            group?: string;
+            /** Format: int64 */
+            id: number;
+            /** Format: int64 */
+            instance?: number;
+            note?: string;
+            /**
+             * Format: int64
+             * @description Where it was first seen, with the instance.
+             */
+            run_id?: number;
+            /** @enum {string} */
+            status: "open" | "fixed" | "closed";
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+            updated_by: string;
+            /** @description In the team's tracker. */
+            url?: string;
+            /** Format: int64 */
+            version: number;
+        };
+        DefectEdit: {
+            cases?: number[];
+            /** @description Their codes. */
+            criteria?: string[];
+            /** @description Failures with this diagnosis group are shown as this defect's. */
+            group?: string;
+            /** Format: int64 */
+            instance?: number;
+            note?: string;
+            /**
+             * Format: int64
+             * @description Where it was first seen, with the instance.
+             */
+            run_id?: number;
+            /** @enum {string} */
+            status: "open" | "fixed" | "closed";
+            title: string;
+            /** @description In the team's tracker. */
+            url?: string;
+            /**
+             * Format: int64
+             * @description The one that was seen.
+             */
+            version: number;
+        };
+        DefectFields: {
+            cases?: number[];
+            /** @description Their codes. */
+            criteria?: string[];
+            /** @description Failures with this diagnosis group are shown as this defect's. */
+            group?: string;
+            /** Format: int64 */
+            instance?: number;
+            note?: string;
+            /**
+             * Format: int64
+             * @description Where it was first seen, with the instance.
+             */
+            run_id?: number;
+            /** @enum {string} */
+            status: "open" | "fixed" | "closed";
+            title: string;
+            /** @description In the team's tracker. */
+            url?: string;
         };
         Detail: {
             label: components["schemas"]["Text"];
@@ -1762,6 +2050,19 @@ export interface components {
             hint?: components["schemas"]["Text"];
             summary: components["schemas"]["Text"];
         };
+        FailureGroup: {
+            /** @description Highest priority first. An answer may list only the first few. */
+            cases: components["schemas"]["QualityCase"][];
+            /** @enum {string} */
+            cause: "PRODUCT" | "ENVIRONMENT" | "WAIT" | "DATA_RACE" | "LOCATOR" | "FLAKY" | "CASE";
+            /** Format: int64 */
+            count: number;
+            /** @description Those that are not closed and name this group. */
+            defects: components["schemas"]["Defect"][];
+            /** @description Of its first case. */
+            diagnosis?: components["schemas"]["QualityDiagnosis"];
+            key: string;
+        };
         Fault: {
             /** Format: int64 */
             column?: number;
@@ -1837,6 +2138,8 @@ export interface components {
              */
             cleanup?: "DONE" | "FAILED" | "NOT_RUN" | "NONE";
             covers: string[];
+            /** @description Of a failure, once the run has ended. */
+            diagnosis?: components["schemas"]["QualityDiagnosis"];
             /** Format: int64 */
             duration_ms: number;
             evidence: components["schemas"]["Evidence"][];
@@ -1895,6 +2198,8 @@ export interface components {
              */
             cleanup?: "DONE" | "FAILED" | "NOT_RUN" | "NONE";
             covers: string[];
+            /** @description Of a failure, once the run has ended. */
+            diagnosis?: components["schemas"]["QualityDiagnosis"];
             /** Format: int64 */
             duration_ms: number;
             evidence: components["schemas"]["Evidence"][];
@@ -1943,6 +2248,34 @@ export interface components {
             left_out: number;
             network: components["schemas"]["LoggedNetwork"][];
             requests: components["schemas"]["LoggedRequest"][];
+        };
+        JudgedCase: {
+            /** @description With a filter by change: its result in the other build. */
+            before?: components["schemas"]["QualityResult"];
+            /** @enum {string} */
+            change?: "broken" | "unverified" | "still-failing" | "fixed";
+            covers: string[];
+            file: string;
+            flaky?: boolean;
+            /** @description Oldest first. */
+            history: components["schemas"]["QualityOutcome"][];
+            /**
+             * Format: int64
+             * @description On a server; absent for a case that was only sent along with a run.
+             */
+            id?: number;
+            name: string;
+            priority: string;
+            /**
+             * @description Absent if there is none, or it has lapsed.
+             * @enum {string}
+             */
+            proof?: "PROVEN" | "WEAK" | "NOT_PASSING";
+            /** @description Absent if this version has none in this build. */
+            result?: components["schemas"]["QualityResult"];
+            scenario?: string;
+            stability: components["schemas"]["QualityStability"];
+            unapproved?: boolean;
         };
         KeyHelp: {
             default?: string;
@@ -2077,6 +2410,13 @@ export interface components {
             /** Format: int64 */
             position: number;
         };
+        Matrix: {
+            /** @description Those that are not closed. */
+            defects: components["schemas"]["Defect"][];
+            items: components["schemas"]["QualityRequirementCoverage"][];
+            /** Format: int64 */
+            total: number;
+        };
         Member: {
             name: string;
             /** @enum {string} */
@@ -2190,6 +2530,14 @@ export interface components {
              */
             total: number;
         };
+        PageBuild: {
+            items: components["schemas"]["Build"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
         PageCaseVersion: {
             items: components["schemas"]["CaseVersion"][];
             /**
@@ -2214,6 +2562,14 @@ export interface components {
              */
             total: number;
         };
+        PageDefect: {
+            items: components["schemas"]["Defect"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
         PageDocument: {
             items: components["schemas"]["Document"][];
             /**
@@ -2224,6 +2580,14 @@ export interface components {
         };
         PageEnvironment: {
             items: components["schemas"]["Environment"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
+        PageFailureGroup: {
+            items: components["schemas"]["FailureGroup"][];
             /**
              * Format: int64
              * @description How many the whole list has.
@@ -2248,6 +2612,14 @@ export interface components {
         };
         PageInstance: {
             items: components["schemas"]["Instance"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
+        PageJudgedCase: {
+            items: components["schemas"]["JudgedCase"][];
             /**
              * Format: int64
              * @description How many the whole list has.
@@ -2342,6 +2714,313 @@ export interface components {
             description?: string;
             name: string;
         };
+        ProjectGate: {
+            build: components["schemas"]["Build"];
+            coverage: components["schemas"]["QualityCoverage"];
+            /** @description Empty if the project has none. */
+            environment: string;
+            gate: components["schemas"]["QualityGate"];
+            outcomes: components["schemas"]["QualityOutcomes"];
+        };
+        QualityCase: {
+            covers: string[];
+            file: string;
+            flaky?: boolean;
+            /**
+             * Format: int64
+             * @description On a server; absent for a case that was only sent along with a run.
+             */
+            id?: number;
+            name: string;
+            priority: string;
+            /**
+             * @description Absent if there is none, or it has lapsed.
+             * @enum {string}
+             */
+            proof?: "PROVEN" | "WEAK" | "NOT_PASSING";
+            /** @description Absent if this version has none in this build. */
+            result?: components["schemas"]["QualityResult"];
+            scenario?: string;
+            unapproved?: boolean;
+        };
+        QualityChanged: {
+            /**
+             * Format: int64
+             * @description The cases' times added up; zero is no limit.
+             */
+            budget_ms?: number;
+            modules?: string[];
+            /** @description Such as GET /orders/{id}; a path alone stands for all its methods. */
+            operations?: string[];
+            /** @description Codes of requirements or criteria. */
+            requirements?: string[];
+        };
+        QualityClue: {
+            /** Format: int64 */
+            attempt?: number;
+            /**
+             * Format: int64
+             * @description Of the same run; another than the failed one, for a race.
+             */
+            instance?: number;
+            /** Format: int64 */
+            step?: number;
+            text: components["schemas"]["Text"];
+        };
+        QualityComparison: {
+            /**
+             * Format: int64
+             * @description Fail now, and did not before.
+             */
+            broken: number;
+            /** @enum {string} */
+            direction: "BETTER" | "WORSE" | "MIXED" | "SAME" | "UNKNOWN";
+            /**
+             * Format: int64
+             * @description Failed before, and pass now.
+             */
+            fixed: number;
+            /** Format: int64 */
+            still_failing: number;
+            /**
+             * Format: int64
+             * @description Passed or failed before, and have done neither now.
+             */
+            unverified: number;
+        };
+        QualityCoverage: {
+            by_priority: {
+                [key: string]: components["schemas"]["QualityTally"];
+            };
+            security: components["schemas"]["QualityTally"];
+            total: components["schemas"]["QualityTally"];
+        };
+        QualityCriterionCoverage: {
+            cases: components["schemas"]["QualityCase"][];
+            code: string;
+            /**
+             * Format: int64
+             * @description Of its cases, which an answer may list only in part.
+             */
+            count: number;
+            covered: boolean;
+            priority: string;
+            /** @description Its text has changed since one of its cases was approved. */
+            review?: boolean;
+            security: boolean;
+            /** @enum {string} */
+            state: "FAILING" | "UNCOVERED" | "UNVERIFIED" | "EFFECTIVE" | "PROVEN";
+            text: string;
+        };
+        QualityDiagnosis: {
+            /** @enum {string} */
+            cause: "PRODUCT" | "ENVIRONMENT" | "WAIT" | "DATA_RACE" | "LOCATOR" | "FLAKY" | "CASE";
+            /** @enum {string} */
+            confidence: "HIGH" | "MEDIUM" | "LOW";
+            evidence: components["schemas"]["QualityClue"][];
+            /** @description The same for failures that have one cause, across runs too. */
+            group: string;
+            /** @description What the failures of its group have in common. */
+            summary: components["schemas"]["Text"];
+        };
+        QualityFinding: {
+            cases?: components["schemas"]["QualityCase"][];
+            /**
+             * Format: int64
+             * @description Of its cases or codes, which an answer may list only in part.
+             */
+            count: number;
+            /** @description Codes of criteria or requirements. */
+            criteria?: string[];
+            /** @enum {string} */
+            gate: "WARN" | "BLOCK";
+            rule: string;
+            text: components["schemas"]["Text"];
+        };
+        QualityGate: {
+            /**
+             * @description The override's, if one holds.
+             * @enum {string}
+             */
+            advice: "RELEASE" | "NEEDS_HUMAN" | "HOLD";
+            /** @description Those that block come first. */
+            findings: components["schemas"]["QualityFinding"][];
+            /** @enum {string} */
+            gate: "PASS" | "WARN" | "BLOCK";
+            /** @description Changes with the findings. An override names the grounds that its author saw. */
+            grounds: string;
+            override?: components["schemas"]["QualityOverride"];
+            /** @description The reasons, in one paragraph. */
+            summary: components["schemas"]["Text"];
+        };
+        QualityOutcome: {
+            build?: string;
+            /** @description Of its failure, also one that a retry overcame. */
+            cause?: string;
+            /**
+             * Format: int64
+             * @description Of all its rows.
+             */
+            duration_ms: number;
+            fingerprint: string;
+            /** @description It went on with a repaired locator. */
+            healed?: boolean;
+            /** Format: int64 */
+            instance: number;
+            /** @description Changes with the targets that the case names. */
+            locators?: string;
+            retried?: boolean;
+            /** Format: int64 */
+            run: number;
+            /** @enum {string} */
+            status: "PASSED" | "PASSED_WITH_RECOVERY" | "FAILED";
+        };
+        QualityOutcomes: {
+            /** Format: int64 */
+            blocked: number;
+            /** Format: int64 */
+            cancelled: number;
+            /** @description Of the failed cases. */
+            causes: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            flaky: number;
+            /** Format: int64 */
+            interrupted: number;
+            /** Format: int64 */
+            no_result: number;
+            /** Format: int64 */
+            passed: number;
+            /** Format: int64 */
+            passed_with_recovery: number;
+            /** Format: int64 */
+            proven: number;
+            /** Format: int64 */
+            skipped: number;
+            /** Format: int64 */
+            total: number;
+            /** Format: int64 */
+            weak: number;
+        };
+        QualityOverride: {
+            /** @enum {string} */
+            advice: "RELEASE" | "HOLD";
+            /** Format: date-time */
+            at: string;
+            by: string;
+            grounds: string;
+            reason: string;
+        };
+        QualityPageRequirementCoverage: {
+            items: components["schemas"]["QualityRequirementCoverage"][];
+            /**
+             * Format: int64
+             * @description How many the whole list has.
+             */
+            total: number;
+        };
+        QualityPick: {
+            case: components["schemas"]["QualityCase"];
+            /** @description False if it is worth running, and the budget has no room for it. */
+            chosen: boolean;
+            /** Format: int64 */
+            estimate_ms: number;
+            reasons: components["schemas"]["Text"][];
+            /** Format: int64 */
+            score: number;
+        };
+        QualityRatio: {
+            /** Format: int64 */
+            of: number;
+            /** Format: int64 */
+            part: number;
+        };
+        QualityRequirementCoverage: {
+            code: string;
+            criteria: components["schemas"]["QualityCriterionCoverage"][];
+            /**
+             * Format: int64
+             * @description On a server.
+             */
+            id?: number;
+            /** @enum {string} */
+            level: "FULL" | "PARTIAL" | "NONE";
+            module: string;
+            priority: string;
+            tally: components["schemas"]["QualityTally"];
+            title: string;
+        };
+        QualityResult: {
+            /** @enum {string} */
+            cause?: "PRODUCT" | "ENVIRONMENT" | "WAIT" | "DATA_RACE" | "LOCATOR" | "FLAKY" | "CASE";
+            /** @description The same for failures that have one cause. */
+            group?: string;
+            /** Format: int64 */
+            instance: number;
+            /**
+             * Format: int64
+             * @description On a server.
+             */
+            run?: number;
+            /** @enum {string} */
+            status: "PASSED" | "PASSED_WITH_RECOVERY" | "FAILED" | "BLOCKED" | "CANCELLED" | "INTERRUPTED" | "SKIPPED";
+        };
+        QualitySelection: {
+            /**
+             * Format: int64
+             * @description Of the chosen ones. P0 is always in, so it can exceed the budget.
+             */
+            estimate_ms: number;
+            picks: components["schemas"]["QualityPick"][];
+            /** @description What was named as changed, and no case reaches. */
+            untouched: string[];
+        };
+        QualityStability: {
+            causes: {
+                [key: string]: number;
+            };
+            flaky: boolean;
+            /** Format: int64 */
+            heals: number;
+            /** Format: int64 */
+            locator_changes: number;
+            /** Format: int64 */
+            mean_ms: number;
+            /** Format: int64 */
+            p95_ms: number;
+            /** @description Runs that passed at the first attempt. */
+            passes: components["schemas"]["QualityRatio"];
+            /** @description First failures that passed on retry, of those retried. */
+            retry_passes: components["schemas"]["QualityRatio"];
+        };
+        QualityTally: {
+            /**
+             * Format: int64
+             * @description By an approved case.
+             */
+            covered: number;
+            /** Format: int64 */
+            criteria: number;
+            /**
+             * Format: int64
+             * @description By one that passed, and is not flaky, weak or in need of review.
+             */
+            effective: number;
+            /**
+             * Format: int64
+             * @description By an effective one that has a proof.
+             */
+            proven: number;
+        };
+        QualityTrend: {
+            /** @enum {string} */
+            direction: "BETTER" | "WORSE" | "SAME" | "UNKNOWN";
+            earlier: components["schemas"]["QualityRatio"];
+            recent: components["schemas"]["QualityRatio"];
+        };
         Quarantine: {
             /** Format: date-time */
             checked_at: string;
@@ -2402,6 +3081,8 @@ export interface components {
             /** @enum {string} */
             priority: "P0" | "P1" | "P2" | "P3";
             priority_corrected: boolean;
+            /** @description It was approved, and has changed since. */
+            reopened?: boolean;
             /** @enum {string} */
             status: "draft" | "approved" | "archived";
             story: string;
@@ -2468,6 +3149,13 @@ export interface components {
         Run: {
             api_url: string;
             browser_open: boolean;
+            /** @description The label of what it tested. */
+            build: string;
+            /**
+             * Format: int64
+             * @description Absent if it does not feed the gate.
+             */
+            build_id?: number;
             counts: components["schemas"]["Counts"];
             /** Format: date-time */
             created_at: string;
@@ -2549,6 +3237,8 @@ export interface components {
         RunOptions: {
             /** @description Also run generated drafts that write. */
             allow_writes?: boolean;
+            /** @description A label of what is tested, such as a version or a commit. */
+            build?: string;
             cleanup_timeout?: string;
             /** @description Test data for this run alone; each value is JSON: text or a number. */
             data?: {
@@ -2813,6 +3503,7 @@ export interface components {
 export type Answer = components['schemas']['Answer'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
+export type Build = components['schemas']['Build'];
 export type Case = components['schemas']['Case'];
 export type CaseChange = components['schemas']['CaseChange'];
 export type CaseCheck = components['schemas']['CaseCheck'];
@@ -2826,6 +3517,7 @@ export type CaseVersion = components['schemas']['CaseVersion'];
 export type Change = components['schemas']['Change'];
 export type Changed = components['schemas']['Changed'];
 export type ClauseInTheWay = components['schemas']['ClauseInTheWay'];
+export type Cockpit = components['schemas']['Cockpit'];
 export type CompiledStep = components['schemas']['CompiledStep'];
 export type Contract = components['schemas']['Contract'];
 export type ContractDrafting = components['schemas']['ContractDrafting'];
@@ -2834,6 +3526,10 @@ export type ContractOperation = components['schemas']['ContractOperation'];
 export type Correction = components['schemas']['Correction'];
 export type Counts = components['schemas']['Counts'];
 export type Criterion = components['schemas']['Criterion'];
+export type Decision = components['schemas']['Decision'];
+export type Defect = components['schemas']['Defect'];
+export type DefectEdit = components['schemas']['DefectEdit'];
+export type DefectFields = components['schemas']['DefectFields'];
 export type Detail = components['schemas']['Detail'];
 export type Document = components['schemas']['Document'];
 export type DocumentImport = components['schemas']['DocumentImport'];
@@ -2847,6 +3543,7 @@ export type Evidence = components['schemas']['Evidence'];
 export type Exchange = components['schemas']['Exchange'];
 export type Explanation = components['schemas']['Explanation'];
 export type Failure = components['schemas']['Failure'];
+export type FailureGroup = components['schemas']['FailureGroup'];
 export type Fault = components['schemas']['Fault'];
 export type File = components['schemas']['File'];
 export type FileVersion = components['schemas']['FileVersion'];
@@ -2856,6 +3553,7 @@ export type Instance = components['schemas']['Instance'];
 export type InstanceBatch = components['schemas']['InstanceBatch'];
 export type InstanceDetail = components['schemas']['InstanceDetail'];
 export type InstanceLogs = components['schemas']['InstanceLogs'];
+export type JudgedCase = components['schemas']['JudgedCase'];
 export type KeyHelp = components['schemas']['KeyHelp'];
 export type LastResult = components['schemas']['LastResult'];
 export type LibrarySummary = components['schemas']['LibrarySummary'];
@@ -2864,6 +3562,7 @@ export type LiveState = components['schemas']['LiveState'];
 export type LoggedConsole = components['schemas']['LoggedConsole'];
 export type LoggedNetwork = components['schemas']['LoggedNetwork'];
 export type LoggedRequest = components['schemas']['LoggedRequest'];
+export type Matrix = components['schemas']['Matrix'];
 export type Member = components['schemas']['Member'];
 export type Membership = components['schemas']['Membership'];
 export type MintedToken = components['schemas']['MintedToken'];
@@ -2876,14 +3575,18 @@ export type OutlineItem = components['schemas']['OutlineItem'];
 export type OutlineKey = components['schemas']['OutlineKey'];
 export type OutlinePhase = components['schemas']['OutlinePhase'];
 export type PageAuditEntry = components['schemas']['PageAuditEntry'];
+export type PageBuild = components['schemas']['PageBuild'];
 export type PageCaseVersion = components['schemas']['PageCaseVersion'];
 export type PageContract = components['schemas']['PageContract'];
 export type PageContractOperation = components['schemas']['PageContractOperation'];
+export type PageDefect = components['schemas']['PageDefect'];
 export type PageDocument = components['schemas']['PageDocument'];
 export type PageEnvironment = components['schemas']['PageEnvironment'];
+export type PageFailureGroup = components['schemas']['PageFailureGroup'];
 export type PageFile = components['schemas']['PageFile'];
 export type PageFileVersion = components['schemas']['PageFileVersion'];
 export type PageInstance = components['schemas']['PageInstance'];
+export type PageJudgedCase = components['schemas']['PageJudgedCase'];
 export type PageMember = components['schemas']['PageMember'];
 export type PageProject = components['schemas']['PageProject'];
 export type PageRun = components['schemas']['PageRun'];
@@ -2895,6 +3598,28 @@ export type PasswordChange = components['schemas']['PasswordChange'];
 export type Problem = components['schemas']['Problem'];
 export type Project = components['schemas']['Project'];
 export type ProjectFields = components['schemas']['ProjectFields'];
+export type ProjectGate = components['schemas']['ProjectGate'];
+export type QualityCase = components['schemas']['QualityCase'];
+export type QualityChanged = components['schemas']['QualityChanged'];
+export type QualityClue = components['schemas']['QualityClue'];
+export type QualityComparison = components['schemas']['QualityComparison'];
+export type QualityCoverage = components['schemas']['QualityCoverage'];
+export type QualityCriterionCoverage = components['schemas']['QualityCriterionCoverage'];
+export type QualityDiagnosis = components['schemas']['QualityDiagnosis'];
+export type QualityFinding = components['schemas']['QualityFinding'];
+export type QualityGate = components['schemas']['QualityGate'];
+export type QualityOutcome = components['schemas']['QualityOutcome'];
+export type QualityOutcomes = components['schemas']['QualityOutcomes'];
+export type QualityOverride = components['schemas']['QualityOverride'];
+export type QualityPageRequirementCoverage = components['schemas']['QualityPageRequirementCoverage'];
+export type QualityPick = components['schemas']['QualityPick'];
+export type QualityRatio = components['schemas']['QualityRatio'];
+export type QualityRequirementCoverage = components['schemas']['QualityRequirementCoverage'];
+export type QualityResult = components['schemas']['QualityResult'];
+export type QualitySelection = components['schemas']['QualitySelection'];
+export type QualityStability = components['schemas']['QualityStability'];
+export type QualityTally = components['schemas']['QualityTally'];
+export type QualityTrend = components['schemas']['QualityTrend'];
 export type Quarantine = components['schemas']['Quarantine'];
 export type Question = components['schemas']['Question'];
 export type Queue = components['schemas']['Queue'];
@@ -3218,6 +3943,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listBuilds: {
+        parameters: {
+            query?: {
+                environment_id?: number;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBuild"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    overrideGate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                build: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectGate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdrawOverride: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                build: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectGate"];
                 };
             };
             /** @description Error */
@@ -3865,6 +4693,117 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Requirement"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDefects: {
+        parameters: {
+            query?: {
+                /** @description Any of these. */
+                status?: string[];
+                /** @description A part of the title. */
+                search?: string;
+                group?: string;
+                case_id?: number;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDefect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addDefect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DefectFields"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Defect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    saveDefect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DefectEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Defect"];
                 };
             };
             /** @description Error */
@@ -4803,6 +5742,275 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listJudgedCases: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+                /** @description A build's ID; by default the one that was tested before. */
+                against?: number;
+                /** @description A part of the name or the file. */
+                search?: string;
+                /** @description Those that break this rule of the gate. */
+                rule?: string;
+                /** @description A status, or NONE for no current result. */
+                status?: string;
+                /** @description Of a failure. */
+                cause?: string;
+                group?: string;
+                proof?: string;
+                covers?: string;
+                flaky?: boolean;
+                /** @description Against the other build. */
+                change?: "any" | "broken" | "unverified" | "still-failing" | "fixed";
+                case_id?: number;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageJudgedCase"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCockpit: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+                /** @description A build's ID; by default the one that was tested before. */
+                against?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cockpit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getCoverage: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+                /** @description A part of a code, the title or the module. */
+                search?: string;
+                module?: string;
+                level?: "FULL" | "PARTIAL" | "NONE";
+                unreliable?: boolean;
+                /** @description The criteria that break this rule of the gate. */
+                rule?: string;
+                state?: "FAILING" | "UNCOVERED" | "UNVERIFIED" | "EFFECTIVE" | "PROVEN";
+                /** @description Of criteria. */
+                priority?: "P0" | "P1" | "P2" | "P3";
+                security?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matrix"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listFailures: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+                cause?: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFailureGroup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getGate: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectGate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    selectCases: {
+        parameters: {
+            query?: {
+                /** @description Its name. */
+                environment?: string;
+                /** @description Its label. */
+                build?: string;
+                /** @description In place of both; the only way to name an earlier build that has no label. */
+                build_id?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QualityChanged"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QualitySelection"];
+                };
             };
             /** @description Error */
             default: {
