@@ -37,6 +37,8 @@ type Resolved struct {
 	// Store is the project's test data, or empty for a command that has no project. It keeps what it learns for LearnedFor.
 	Store      datastore.File
 	LearnedFor time.Duration
+	// Protected forbids injected faults and generated writes.
+	Protected bool
 
 	environment string
 	allowed     []string

@@ -17,6 +17,7 @@ type Keys struct {
 	Headers      []testcase.Pair `arg:"headers" is:"headers" flag:"header" doc:"a default header of every API request, as 'Name: value'"`
 	Vars         *tree.Node      `arg:"vars" flag:"var" doc:"a variable, as NAME=VALUE"`
 	AllowWrites  bool            `arg:"allow_writes" flag:"allow-writes" doc:"run generated cases that write"`
+	Protected    bool            `arg:"protected"`
 	OpenAPI      string          `arg:"openapi" flag:"openapi" doc:"the project's OpenAPI document"`
 	LearnedDays  int             `arg:"learned_days,empty" min:"0" max:"36500"`
 
