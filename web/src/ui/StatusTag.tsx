@@ -6,7 +6,8 @@ import type { ComponentType, CSSProperties } from 'react';
 import { useText, type Words } from './text';
 
 type Tone = 'good' | 'bad' | 'warn' | 'accent' | 'muted';
-type Look = [tone: Tone, icon: ComponentType<{ 'aria-hidden'?: boolean }>, en: string, zh: string];
+/** How one value of a kind is shown. */
+export type Look = [tone: Tone, icon: ComponentType<{ 'aria-hidden'?: boolean }>, en: string, zh: string];
 
 const looks: Record<string, Look> = {
   PASSED: ['good', CheckCircleFilled, 'Passed', '通过'],
@@ -17,6 +18,7 @@ const looks: Record<string, Look> = {
   INTERRUPTED: ['warn', DisconnectOutlined, 'Interrupted', '已中断'],
   SKIPPED: ['muted', MinusCircleOutlined, 'Skipped', '已跳过'],
   NOT_RUN: ['muted', MinusCircleOutlined, 'Not run', '未运行'],
+  NONE: ['muted', QuestionCircleOutlined, 'No result', '无结果'],
   QUEUED: ['muted', ClockCircleOutlined, 'Queued', '排队中'],
   PRECHECK: ['accent', LoadingOutlined, 'Precheck', '预检中'],
   RUNNING: ['accent', LoadingOutlined, 'Running', '运行中'],
@@ -35,11 +37,15 @@ export function statusText(status: string): Words {
   return { en, zh };
 }
 
-/** A status as colour, shape and word together. Green is kept for what passed. */
-export function StatusTag({ status, iconOnly }: { status: string; iconOnly?: boolean }) {
-  const label = useText()(statusText(status));
-  const [, Icon] = lookOf(status);
-  const style = { '--tone': statusColor(status) } as CSSProperties;
+/** A value as colour, shape and word together. */
+export function LookTag({ look: [tone, Icon, en, zh], iconOnly, hint }: { look: Look; iconOnly?: boolean; hint?: string }) {
+  const label = useText()(en, zh);
+  const style = { '--tone': `var(--${tone})` } as CSSProperties;
   if (iconOnly) return <span className="status" style={style} role="img" aria-label={label} title={label}><Icon aria-hidden /></span>;
-  return <span className="status pill" style={style}><Icon aria-hidden />{label}</span>;
+  return <span className="status pill" style={style} title={hint}><Icon aria-hidden />{label}</span>;
+}
+
+/** Green is kept for what passed. */
+export function StatusTag({ status, iconOnly }: { status: string; iconOnly?: boolean }) {
+  return <LookTag look={lookOf(status)} iconOnly={iconOnly} />;
 }

@@ -7,6 +7,6 @@ export { PageHeader, useTitle } from './PageHeader';
 export { RoleButton, roles, roleText, useDenied, useProject, type Role } from './project';
 export { Section } from './Section';
 export { EmptyState, ErrorAlert, Loading } from './states';
-export { statusColor, StatusTag, statusText } from './StatusTag';
+export { LookTag, statusColor, StatusTag, statusText, type Look } from './StatusTag';
 export { capitalized, plural, useLanguage, useText, type Translate, type Words } from './text';
 export { Duration, formatDuration, Time, useNow } from './time';
