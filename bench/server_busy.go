@@ -36,7 +36,7 @@ func (p seededProject) timeWhileBusy(ctx context.Context, s *serverProcess) (tim
 	p.full = []int64{run.ID}
 	actions := []action{
 		read("runs"), read("runs/{full}/instances"), read("runs/{full}/instances?status=WAITING_HUMAN"),
-		read("summary"), read("cases"), read("cases/facets"),
+		read("summary"), read("cases"), read("cases/facets"), read("quality/cockpit"),
 		{"check a case", func() error { return s.call(ctx, p.at("POST", "/cases/check"), text(), nil) }},
 		{"save a case", func() error {
 			return s.call(ctx, p.at("PUT", "/cases/1"), server.CaseSave{CaseText: text(), Version: edited.Version}, &edited)

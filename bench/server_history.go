@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"sentinel/internal/quality"
 	"sentinel/internal/record"
 	"sentinel/internal/store"
 )
@@ -20,7 +21,8 @@ type history struct {
 }
 
 // addHistory copies a recorded run's rows into new runs until the project has its step results: some runs of all cases, evenly spread
-// among many of 1 to 30 neighbouring cases. The copies have no folders. No server may be using the data folder.
+// among many of 1 to 30 neighbouring cases. Each run of all begins a build.
+// The copies have no folders. No server may be using the data folder.
 func addHistory(ctx context.Context, data string, recorded store.Run, size projectSize) (h history, err error) {
 	db, err := store.OpenSQLite(ctx, filepath.Join(data, "sentinel.db"))
 	if err != nil {
@@ -98,16 +100,34 @@ func (h *history) add(ctx context.Context, tx *store.Tx, ids *[]int64, run store
 		}
 	}
 	run.Title = chosen[0].instance.File
-	if err := tx.AddRun(ctx, &run, store.RunInput{Bundle: bundle}); err != nil {
+	if run.Build = fmt.Sprint(len(h.full)); ids == &h.full {
+		run.Build = fmt.Sprint(len(h.full) + 1)
+	}
+	if err := errors.Join(tx.JoinBuild(ctx, &run), tx.AddRun(ctx, &run, store.RunInput{Bundle: bundle})); err != nil {
 		return err
 	}
 	*ids, h.stepResults = append(*ids, run.ID), h.stepResults+len(rows.Steps)
-	results := make([]store.LastResult, len(chosen))
+	results, tested := make([]store.LastResult, len(chosen)), make([]store.TestedCase, len(chosen))
 	for i, in := range rows.Instances {
+		tested[i] = testedCase(run, in)
 		results[i] = store.LastResult{
 			CaseID: in.CaseID, CaseVersion: in.CaseVersion, RunID: run.ID, Instance: in.Number, Status: in.Status, At: run.FinishedAt,
 		}
 	}
-	return errors.Join(tx.PutRunRows(ctx, &run, rows), tx.PutLastResults(ctx, results), tx.Audit(ctx,
+	return errors.Join(tx.PutRunRows(ctx, &run, rows), tx.PutLastResults(ctx, results), tx.PutTestedCases(ctx, run, tested), tx.Audit(ctx,
 		store.Actor{ProjectID: run.ProjectID, Name: run.StartedBy}, "run.start", fmt.Sprintf("#%d %s", run.ID, run.Title)))
+}
+
+// testedCase is a copied instance as the gate sees it. One case in 50 needed a retry, so that there is a flaky list to read.
+func testedCase(run store.Run, in store.Instance) store.TestedCase {
+	result := quality.Result{Status: in.Status, Run: run.ID, Instance: in.Number}
+	if in.Diagnosis != nil {
+		result.Cause, result.Group = in.Diagnosis.Cause, in.Diagnosis.Group
+	}
+	outcome := quality.Outcome{
+		Run: run.ID, Instance: in.Number, Build: run.Build, Status: in.Status, Cause: result.Cause, DurationMS: in.DurationMS,
+		Retried: in.CaseID%50 == 1, Fingerprint: fmt.Sprintf("%016x", in.CaseID),
+	}
+	calls := []string{fmt.Sprint("GET /stock/", in.CaseID), fmt.Sprint("GET /stock/", in.CaseID, "/state")}
+	return store.TestedCase{Case: quality.Case{ID: in.CaseID, Result: result}, Version: in.CaseVersion, Outcome: &outcome, Calls: calls}
 }

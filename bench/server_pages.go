@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sentinel/internal/quality"
 	"sentinel/internal/server"
 )
 
@@ -24,10 +25,12 @@ var (
 		"runs", "runs?status=FAILED&environment_id={environment}", "runs?q=stock", "runs?case_id={case}&limit=6",
 		"runs/{full}/instances", "runs/{full}/instances?order=worst", "runs/{full}/instances?order=worst&status=FAILED",
 		"runs/{full}/instances?order=worst&q=state", "runs/{full}/instances?case_id={case}", "runs/{small}/instances?order=worst",
+		"builds", "quality/coverage", "quality/coverage?unreliable=true", "quality/cases", "quality/cases?flaky=true", "quality/cases?change=any",
+		"quality/failures",
 		"environments", "audit", "/audit", "/projects", "/users",
 	}
 	otherPages = []string{
-		"summary", "queue", "cases/facets", "cases/{case}", "cases/{case}/versions/1", "cases?search=nowhere", "cases?status=draft",
+		"quality/cockpit", "quality/gate", "summary", "queue", "cases/facets", "cases/{case}", "cases/{case}/versions/1", "cases?search=nowhere", "cases?status=draft",
 		"requirements/modules", "runs/{small}", "runs/{full}/instances?unreviewed=true&limit=1", "runs/{full}/instances?status=WAITING_HUMAN",
 		"runs/{full}/instances/{instance}", "runs/{recorded}/instances/{instance}/logs", "members", "environments/{environment}",
 		"environments/{environment}/secrets", "environments/{environment}/data", "/tokens", "/session", "/steps",
@@ -66,7 +69,9 @@ func (p seededProject) timePages(ctx context.Context, s *serverProcess) (timings
 		}
 		timings = append(timings, took)
 	}
-	return timings, nil
+	changed := quality.Changed{Modules: []string{"stock"}, Operations: []string{"GET /stock/{id}"}, BudgetMS: 60_000}
+	took, err := s.time("a selection", requestsPerPage/4, func() error { return s.call(ctx, p.at("POST", "/quality/selection"), changed, nil) })
+	return append(timings, took), err
 }
 
 func (p seededProject) timeList(ctx context.Context, s *serverProcess, list string, random *rand.Rand) (timing, error) {

@@ -22,6 +22,10 @@ type Standing struct {
 
 // Standing reads the approved requirements and cases, with their results in a build.
 func (r Reader) Standing(ctx context.Context, projectID int64, build Build) (standing Standing, err error) {
+	// Before the results, or a run that ended between the two reads would be in neither.
+	if standing.RunsUnderWay, err = r.RunsUnderWay(ctx, build); err != nil {
+		return Standing{}, err
+	}
 	var results BuildResults
 	var proofs map[VersionKey]quality.Verdict
 	var flaky map[CaseKey]bool
@@ -30,12 +34,11 @@ func (r Reader) Standing(ctx context.Context, projectID int64, build Build) (sta
 	reads.Go(func() (err error) { standing.Cases, standing.Keys, err = r.approvedCases(ctx, projectID); return err })
 	reads.Go(func() (err error) { results, err = r.BuildResults(ctx, build); return err })
 	reads.Go(func() error {
-		var errs [5]error
+		var errs [4]error
 		standing.Requirements, standing.Reopened, errs[0] = r.judgedRequirements(ctx, projectID)
 		proofs, errs[1] = r.verdicts(ctx, projectID)
 		flaky, errs[2] = r.flakyCases(ctx, build.EnvironmentID)
 		reviewed, errs[3] = r.reviewTimes(ctx, projectID)
-		standing.RunsUnderWay, errs[4] = r.RunsUnderWay(ctx, build)
 		return errors.Join(errs[:]...)
 	})
 	if err := reads.Wait(); err != nil {
