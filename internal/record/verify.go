@@ -40,6 +40,24 @@ func Verify(dir string) (*Verification, error) {
 	if v.Status == Interrupted {
 		v.problem("%s does not end with the closing event: the run was cut short, or the end of the file is lost", EventsFile)
 	}
+	v.checkRecord(run)
+	return v, v.checkResults(run)
+}
+
+// OpenSound is Open that also checks the evidence and repeats the comparisons. It reads no report, and takes a cut run as it stands.
+func OpenSound(dir string) (*Run, error) {
+	run, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verification{Status: run.Results.Status}
+	if v.checkRecord(run); len(v.Problems) > 0 {
+		return nil, &DamageError{File: dir, Cause: v.Problems[0] + "\ntry: `sentinel verify` lists all that is wrong"}
+	}
+	return run, nil
+}
+
+func (v *Verification) checkRecord(run *Run) {
 	v.checkEvidence(run)
 	for i := range run.Results.Cases {
 		result := &run.Results.Cases[i]
@@ -50,7 +68,6 @@ func Verify(dir string) (*Verification, error) {
 			v.checkComparisons(result, attempt.Events)
 		}
 	}
-	return v, v.checkResults(run)
 }
 
 func (v *Verification) problem(format string, args ...any) {

@@ -1,0 +1,44 @@
+package record
+
+// Requirement is one that was known when a run began, whether or not the run has a case for it.
+type Requirement struct {
+	ID       string      `json:"id"`
+	Title    string      `json:"title,omitempty"`
+	Module   string      `json:"module,omitempty"`
+	Priority string      `json:"priority"`
+	File     string      `json:"file"` // the document that was run, or the generated.json that lists it
+	Criteria []Criterion `json:"criteria"`
+}
+
+// Criterion is one checkable statement of a requirement.
+type Criterion struct {
+	ID       string `json:"id"`
+	Text     string `json:"text,omitempty"`
+	Priority string `json:"priority"`
+	Security bool   `json:"security,omitempty"`
+}
+
+// LeftOut is a case that was loaded and, in whole or in some rows, not selected.
+type LeftOut struct {
+	Name     string   `json:"name"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Priority string   `json:"priority"`
+	Tags     []string `json:"tags,omitempty"`
+	Scenario string   `json:"scenario,omitempty"`
+	Covers   []string `json:"covers,omitempty"` // its steps' too
+	// Fingerprint is that of the case with all its rows.
+	Fingerprint string `json:"fingerprint"`
+	// Rows is set if the case is among the planned ones, and numbers the rows that are not.
+	Rows []int `json:"rows,omitempty"`
+
+	// Whole is what the writer is given beside Rows, and fills in the rest from: only its steps show what to mask in its name.
+	Whole *Case `json:"-"`
+}
+
+// Labels describes a case without its steps.
+func (c *Case) Labels() LeftOut {
+	return LeftOut{
+		Name: c.Name, File: c.File, Line: c.Line, Priority: c.Priority, Tags: c.Tags, Scenario: c.Scenario, Covers: c.AllCovers(), Fingerprint: c.Fingerprint(),
+	}
+}
