@@ -38,9 +38,11 @@ func runOnServer(command *cobra.Command, paths []string, options runOptions) (er
 	if r.resolved, err = r.resolve(nil); err != nil {
 		return err
 	}
-	if r.cases, err = loadCases(r.resolved, options); err != nil {
+	suite, err := loadSuite(r.resolved, options)
+	if err != nil {
 		return err
 	}
+	r.cases = suite.Cases
 	token := strings.TrimSpace(os.Getenv("SENTINEL_TOKEN"))
 	switch {
 	case r.project == "":
@@ -53,7 +55,7 @@ func runOnServer(command *cobra.Command, paths []string, options runOptions) (er
 	if r.client, err = remote.New(r.server, token); err != nil {
 		return err
 	}
-	if r.root, err = remote.Pack(&r.upload, r.cases, r.resolved); err != nil {
+	if r.root, err = remote.Pack(&r.upload, suite, r.resolved, newMasker()); err != nil {
 		return err
 	}
 	return r.execute()

@@ -76,19 +76,28 @@ func runCommand() *cobra.Command {
 }
 
 func run(resolved *settings.Resolved, options runOptions) error {
-	cases, err := loadCases(resolved, options)
+	suite, err := loadSuite(resolved, options)
 	if err != nil {
 		return err
 	}
-	return execute(cases, resolved, options)
+	return execute(suite, resolved, options)
 }
 
 func loadCases(resolved *settings.Resolved, options runOptions) ([]*testcase.Case, error) {
+	suite, err := loadSuite(resolved, options)
+	return suite.Cases, err
+}
+
+func loadSuite(resolved *settings.Resolved, options runOptions) (runner.Suite, error) {
 	if len(resolved.Paths) == 0 {
-		return nil, errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
+		return runner.Suite{}, errors.New("say what to run: a case file, a folder of them or a requirement document\n`sentinel init` writes a starter")
 	}
 	resolved.Load.FlowFolders = options.flowFolders
-	return runner.Load(resolved, options.Selection)
+	suite, err := runner.LoadSuite(resolved)
+	if err != nil {
+		return suite, err
+	}
+	return suite.Narrow(options.Selection)
 }
 
 func atKeyboard() bool { return term.IsTerminal(int(os.Stdin.Fd())) && os.Getenv("CI") == "" }
@@ -97,16 +106,16 @@ func stoppingNote() lang.Text {
 	return lang.Text{EN: "Stopping: cleanup is running. Press Ctrl-C again to end that too.", ZH: "正在停止：清理步骤仍在执行。再按一次 Ctrl-C 可跳过清理。"}
 }
 
-func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOptions) error {
+func execute(suite runner.Suite, resolved *settings.Resolved, options runOptions) error {
 	host := engine.Host{Masker: newMasker(), Secret: secret, Locks: filelock.Shared()}
 	remember, err := useTestData(&host, resolved)
 	if err != nil {
 		return err
 	}
-	plan := record.Plan{RunID: runner.NewID(), Version: version()}
+	plan := record.Plan{RunID: runner.NewID(), Version: version(), Scope: suite.Scope}
 	folder := cmp.Or(options.out, filepath.Join(".sentinel", "runs", plan.RunID))
 
-	if atKeyboard() && engine.AsksPerson(cases) {
+	if atKeyboard() && engine.AsksPerson(suite.Cases) {
 		host.Person = newKeyboardPerson(resolved.Language)
 	}
 	// Redrawn progress would wipe out a question.
@@ -114,7 +123,7 @@ func execute(cases []*testcase.Case, resolved *settings.Resolved, options runOpt
 	stop, abort, release := onInterrupt(func() { terminal.Note(stoppingNote()) })
 	defer release()
 
-	begun, err := runner.Begin(folder, plan, cases, resolved, host)
+	begun, err := runner.Begin(folder, plan, suite.Cases, resolved, host)
 	if err != nil {
 		return err
 	}

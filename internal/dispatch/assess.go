@@ -59,6 +59,11 @@ func (d *Dispatcher) assess(run store.Run, recorded *record.Run) (*assessed, err
 		tested.ID = origin.CaseID
 		a.cases = append(a.cases, tested)
 	}
+	for _, left := range recorded.Plan.LeftOut {
+		if len(left.Rows) == 0 && len(input.Bundle.Cases) == 0 { // a stored case is waited for in any event
+			a.cases = append(a.cases, store.TestedCase{Case: quality.LeftOutCase(left)})
+		}
+	}
 	return a, nil
 }
 

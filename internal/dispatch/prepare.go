@@ -54,30 +54,32 @@ func (a *activeRun) prepare() error {
 	if err != nil {
 		return err
 	}
-	cases, err := a.load(input.Bundle, frozen, resolved)
+	suite, err := a.load(input.Bundle, frozen, resolved)
 	if err != nil {
 		return notLoaded(err, func(text string) string { return d.withoutFolder(host.Masker.Text(text)) })
 	}
-	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS, Folder: shownFolder}
-	a.begun, err = runner.Begin(d.Folder(a.run), plan, cases, resolved, host)
+	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS, Folder: shownFolder, Scope: suite.Scope}
+	a.begun, err = runner.Begin(d.Folder(a.run), plan, suite.Cases, resolved, host)
 	return err
 }
 
 // load gives the cases that are selected, with those that may not run here marked as skipped.
-func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settings.Resolved) ([]*testcase.Case, error) {
-	cases, err := runner.Load(resolved, runner.Selection{})
+func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settings.Resolved) (runner.Suite, error) {
+	suite, err := runner.LoadSuite(resolved)
 	if err != nil {
-		return nil, err
+		return suite, err
 	}
-	origins, err := originsIn(bundle, cases)
+	origins, err := originsIn(bundle, suite.Cases)
 	if err != nil {
-		return nil, err
+		return suite, err
 	}
 	options := frozen.Options
-	if cases, err = (runner.Selection{Tags: options.Tags, Names: options.Names, Row: options.Row}).Narrow(cases); err != nil {
-		return nil, err
+	if suite, err = suite.Narrow(runner.Selection{Tags: options.Tags, Names: options.Names, Row: options.Row}); err != nil {
+		return suite, err
 	}
-	for _, c := range cases {
+	suite.Scope.Requirements = append(suite.Scope.Requirements, frozen.Unsent.Requirements...)
+	suite.Scope.LeftOut = append(suite.Scope.LeftOut, frozen.Unsent.LeftOut...)
+	for _, c := range suite.Cases {
 		a.rows.origins = append(a.rows.origins, origins[c])
 		if c.Skip == "" {
 			c.Skip = frozen.refusal(c, origins[c].Approved, resolved).In(resolved.Language)
@@ -85,7 +87,7 @@ func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settin
 		// The engine knows nothing of approval. Any case that may not write is skipped by now.
 		resolved.Engine.AllowWrites = resolved.Engine.AllowWrites || c.Skip == "" && c.Generated && c.Writes
 	}
-	return cases, nil
+	return suite, nil
 }
 
 // originsIn finds which stored case each loaded one is: they come in the same order within a file.

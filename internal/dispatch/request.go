@@ -21,6 +21,8 @@ type Request struct {
 	OpenAPI     string
 	FlowFolders []string
 	CAFiles     []string
+	// Unsent is what there was to test beside the bundle's files.
+	Unsent record.Scope
 }
 
 // RunTarget is where a run with no environment goes. Such a run gets no stored secret and teaches no test data.

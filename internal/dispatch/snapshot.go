@@ -11,6 +11,7 @@ import (
 
 	"sentinel/internal/failure"
 	"sentinel/internal/guard"
+	"sentinel/internal/record"
 	"sentinel/internal/settings"
 	"sentinel/internal/store"
 	"sentinel/internal/tree"
@@ -30,10 +31,12 @@ type snapshot struct {
 	OpenAPI     string                    `json:"openapi"`
 	FlowFolders []string                  `json:"flow_folders"`
 	CAFiles     []string                  `json:"ca_files"`
+	Unsent      record.Scope              `json:"unsent,omitzero"`
 }
 
 func (d *Dispatcher) freeze(ctx context.Context, request Request) (*snapshot, error) {
 	frozen := &snapshot{Format: 1, Options: request.Options, OpenAPI: request.OpenAPI, FlowFolders: request.FlowFolders, CAFiles: request.CAFiles}
+	frozen.Unsent = request.Unsent
 	if err := request.check(); err != nil {
 		return nil, err
 	}

@@ -147,6 +147,9 @@ func secretsOf(c *testcase.Case, environment testcase.Overrides) []string {
 	return names
 }
 
+// Freeze is a case as a plan would hold it.
+func Freeze(c *testcase.Case) record.Case { return freeze(c, turnsOf(c), Settings{}) }
+
 func freeze(c *testcase.Case, turns []Turn, settings Settings) record.Case {
 	planned := record.Case{
 		Name: c.Name, File: c.File, Line: c.Line, Priority: c.Priority, Tags: c.Tags, Scenario: c.Scenario, Covers: c.Covers, Locks: c.Locks, Skip: c.Skip,

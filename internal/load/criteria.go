@@ -21,7 +21,9 @@ import (
 )
 
 // criteria makes one case of each criterion in a requirement document.
-func criteria(name, dir string, data []byte, options testcase.FileOptions, reading document.Options) (*testcase.File, []testcase.Draft) {
+func criteria(
+	name, dir string, data []byte, options testcase.FileOptions, reading document.Options,
+) (*testcase.File, []testcase.Draft, []reqcase.Requirement) {
 	extension := strings.ToLower(filepath.Ext(name))
 	// These are written to be run, so a fault in a sentence is reported. In other formats it becomes a manual check.
 	typed := slices.Contains([]string{".md", ".markdown", ".txt"}, extension)
@@ -43,7 +45,7 @@ func criteria(name, dir string, data []byte, options testcase.FileOptions, readi
 	}
 	if err != nil {
 		file.Problems = append(file.Problems, unreadableDocument(name, err))
-		return file, nil
+		return file, nil, nil
 	}
 	var drafts []testcase.Draft
 	for _, req := range read.Requirements {
@@ -58,7 +60,7 @@ func criteria(name, dir string, data []byte, options testcase.FileOptions, readi
 	for i, warning := range slices.DeleteFunc(read.Warnings, func(w requirement.Warning) bool { return w.OnPurpose }) {
 		drafts = append(drafts, testcase.Draft{Case: warningCase(file, i+1, warning)})
 	}
-	return file, drafts
+	return file, drafts, listed(read.Requirements)
 }
 
 // warningCase keeps a run from passing when a part of its document was not read.

@@ -55,6 +55,7 @@ type loader struct {
 	data         datafile.Options
 	documentSize textfile.Limit
 	folders      []string // absolute: the named ones and the root
+	generated    []string // the walked folders that have a generated.json
 	workDir      string
 	problems     testcase.Problems
 	flowFiles    map[string]*flowFile // by absolute path
@@ -69,22 +70,31 @@ type loader struct {
 // Cases loads case files, folders of them and requirement documents, in the order given.
 // Its error is testcase.Problems, and holds the faults of every file. Finding no case is not an error.
 func Cases(paths []string, options Options) ([]*testcase.Case, error) {
-	drafts, problems := Drafts(paths, options)
+	cases, _, err := complete(read(paths, options, false))
+	return cases, err
+}
+
+func complete(drafts []testcase.Draft, known []Known, problems testcase.Problems) ([]*testcase.Case, []Known, error) {
 	if len(problems) > 0 {
-		return nil, problems
+		return nil, nil, problems
 	}
 	var cases []*testcase.Case
 	for _, draft := range drafts {
 		cases = append(cases, draft.Case)
 	}
-	return cases, nil
+	return cases, known, nil
 }
 
 // Drafts is Cases for an editor: it returns what could be read beside the faults.
 func Drafts(paths []string, options Options) ([]testcase.Draft, testcase.Problems) {
+	drafts, _, problems := read(paths, options, false)
+	return drafts, problems
+}
+
+func read(paths []string, options Options, withRequirements bool) (drafts []testcase.Draft, known []Known, _ testcase.Problems) {
 	l, err := newLoader(options)
 	if err != nil {
-		return nil, testcase.Problems{{Source: testcase.Source{File: "."}, Message: err.Error()}}
+		return nil, nil, testcase.Problems{{Source: testcase.Source{File: "."}, Message: err.Error()}}
 	}
 	inputs := l.gather(paths)
 	var group errgroup.Group
@@ -94,7 +104,6 @@ func Drafts(paths []string, options Options) ([]testcase.Draft, testcase.Problem
 	}
 	_ = group.Wait() // faults are kept as problems
 
-	var drafts []testcase.Draft
 	for _, in := range inputs {
 		l.problems = append(l.problems, in.file.Problems...)
 		room := l.options.Limits.Nodes
@@ -109,7 +118,10 @@ func Drafts(paths []string, options Options) ([]testcase.Draft, testcase.Problem
 			l.checkFlowFile(l.disk.Real(in.path))
 		}
 	}
-	return drafts, l.problems.Sorted()
+	if withRequirements {
+		known = l.known(inputs)
+	}
+	return drafts, known, l.problems.Sorted()
 }
 
 // DocumentLimit is how large a requirement or OpenAPI document, or a data file, may be.
@@ -179,7 +191,7 @@ func (l *loader) parse(in *input) {
 			in.file = &testcase.File{Problems: testcase.Problems{unreadable(in.name, err)}}
 			return
 		}
-		in.file, in.drafts = criteria(in.name, filepath.Dir(in.path), data, l.options, l.settings.Reading())
+		in.file, in.drafts, in.requirements = criteria(in.name, filepath.Dir(in.path), data, l.options, l.settings.Reading())
 	default:
 		in.file = &testcase.File{}
 	}
@@ -216,6 +228,7 @@ func (l *loader) rows(draft testcase.Draft, dir string) []testcase.Row {
 		l.report(draft.DataSource, "the data file "+draft.Data.File+" cannot be used: "+err.Error())
 		return nil
 	}
+	draft.DataPath = data.File
 	if rows, read := l.tables[data]; read {
 		return slices.Clip(rows)
 	}

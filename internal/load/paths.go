@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"sentinel/internal/draft"
+	"sentinel/internal/reqcase"
 	"sentinel/internal/requirement"
 	"sentinel/internal/testcase"
 )
@@ -27,6 +29,7 @@ const (
 	caseKind
 	flowKind
 	documentKind
+	listingKind // a generated.json, which only a walk finds
 )
 
 func kindOf(name string) fileKind {
@@ -54,6 +57,8 @@ type input struct {
 	kind   fileKind
 	file   *testcase.File
 	drafts []testcase.Draft
+
+	requirements []reqcase.Requirement // of a document
 }
 
 // gather lists each file once, however it was named.
@@ -64,6 +69,10 @@ func (l *loader) gather(paths []string) []*input {
 		path := l.absolute(name)
 		if l.disk.Confined != "" {
 			name = l.disk.Shown(path)
+		}
+		if kind == listingKind {
+			l.generated = append(l.generated, filepath.Dir(name))
+			return
 		}
 		dir := filepath.Dir(path)
 		if realDirs[dir] == "" {
@@ -118,6 +127,8 @@ func (l *loader) walk(root string, deep bool, visit func(name string, kind fileK
 			case IsHidden(entry.Name()):
 			case !entry.IsDir() && (kind == caseKind || kind == flowKind):
 				visit(name, kind)
+			case !entry.IsDir() && entry.Name() == draft.ListingName:
+				visit(name, listingKind)
 			case deep && entry.IsDir():
 				enter(name)
 			case deep && l.disk.Confined == "" && entry.Type()&fs.ModeSymlink != 0 && leadsElsewhere(name, root, entered):

@@ -25,10 +25,8 @@ type Plan struct {
 	Settings Settings `json:"settings"`
 	// Contracts are the OpenAPI documents that the cases are checked against.
 	Contracts []Contract `json:"contracts,omitempty"`
-	// Requirements and LeftOut say what there was to test, so that a partial run is seen to be one.
-	Requirements []Requirement `json:"requirements,omitempty"`
-	LeftOut      []LeftOut     `json:"left_out,omitempty"`
-	Cases        []Case        `json:"cases"` // last, so that each can have a line of plan.json
+	Scope
+	Cases []Case `json:"cases"` // last, so that each can have a line of plan.json
 }
 
 // Contract is an OpenAPI document as it was when the run began.

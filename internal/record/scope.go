@@ -1,11 +1,17 @@
 package record
 
+// Scope says what there was to test, so that a partial run is seen to be one.
+type Scope struct {
+	Requirements []Requirement `json:"requirements,omitempty"`
+	LeftOut      []LeftOut     `json:"left_out,omitempty"`
+}
+
 // Requirement is one that was known when a run began, whether or not the run has a case for it.
 type Requirement struct {
 	ID       string      `json:"id"`
 	Title    string      `json:"title,omitempty"`
 	Module   string      `json:"module,omitempty"`
-	Priority string      `json:"priority"`
+	Priority string      `json:"priority" enum:"P0,P1,P2,P3"`
 	File     string      `json:"file"` // the document that was run, or the generated.json that lists it
 	Criteria []Criterion `json:"criteria"`
 }
@@ -13,8 +19,8 @@ type Requirement struct {
 // Criterion is one checkable statement of a requirement.
 type Criterion struct {
 	ID       string `json:"id"`
-	Text     string `json:"text,omitempty"`
-	Priority string `json:"priority"`
+	Text     string `json:"text,omitempty"` // kept only if no case covers it
+	Priority string `json:"priority" enum:"P0,P1,P2,P3"`
 	Security bool   `json:"security,omitempty"`
 }
 
@@ -23,7 +29,7 @@ type LeftOut struct {
 	Name     string   `json:"name"`
 	File     string   `json:"file"`
 	Line     int      `json:"line"`
-	Priority string   `json:"priority"`
+	Priority string   `json:"priority" enum:"P0,P1,P2,P3"`
 	Tags     []string `json:"tags,omitempty"`
 	Scenario string   `json:"scenario,omitempty"`
 	Covers   []string `json:"covers,omitempty"` // its steps' too
@@ -32,8 +38,9 @@ type LeftOut struct {
 	// Rows is set if the case is among the planned ones, and numbers the rows that are not.
 	Rows []int `json:"rows,omitempty"`
 
-	// Whole is what the writer is given beside Rows, and fills in the rest from: only its steps show what to mask in its name.
-	Whole *Case `json:"-"`
+	// Whole is what the writer fills in the labels from: only the steps show what to mask in a name.
+	Whole  *Case `json:"-"`
+	Before int   `json:"-"` // how many planned cases were loaded before it
 }
 
 // Labels describes a case without its steps.

@@ -26,9 +26,13 @@ func (s *scrubber) plan(plan *Plan) *Plan {
 	frozen.Format, frozen.CreatedAt = Format, instant(plan.CreatedAt)
 	frozen.Cases = make([]Case, len(plan.Cases))
 	everywhere := &literals{scrubber: s}
+	frozen.LeftOut = slices.Clone(plan.LeftOut)
+	pending := frozen.LeftOut
 	for i := range plan.Cases {
+		pending = s.leftOutValues(pending, i, everywhere)
 		frozen.Cases[i] = s.caseValues(plan.Cases[i], everywhere)
 	}
+	s.leftOutValues(pending, len(plan.Cases), everywhere)
 	frozen.Settings = everywhere.settings(plan.Settings)
 	frozen.Contracts = mapped(plan.Contracts, func(contract Contract) Contract {
 		contract.File, contract.Title = valid(contract.File), s.text(contract.Title)
@@ -37,6 +41,7 @@ func (s *scrubber) plan(plan *Plan) *Plan {
 	for i := range frozen.Cases {
 		s.caseSources(&frozen.Cases[i])
 	}
+	s.scope(&frozen)
 	return &frozen
 }
 

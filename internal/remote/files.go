@@ -10,17 +10,18 @@ import (
 	"strings"
 	"sync"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/load"
+	"sentinel/internal/runner"
 	"sentinel/internal/server"
 	"sentinel/internal/settings"
-	"sentinel/internal/template"
 	"sentinel/internal/testcase"
 	"sentinel/internal/textfile"
-	"sentinel/internal/tree"
 )
 
 // Pack puts into an upload the files that the cases use, and no other. Their paths start at root: the working folder if it holds them all.
-func Pack(upload *server.RunUpload, cases []*testcase.Case, resolved *settings.Resolved) (root string, err error) {
+func Pack(upload *server.RunUpload, suite runner.Suite, resolved *settings.Resolved, masker *guard.Masker) (root string, err error) {
+	cases := suite.Cases
 	work, err := os.Getwd()
 	if err != nil {
 		return "", err
@@ -40,7 +41,11 @@ func Pack(upload *server.RunUpload, cases []*testcase.Case, resolved *settings.R
 		files[absolute(file)] = true
 	}
 	sorted := slices.Sorted(maps.Keys(files))
-	if root, err = rootOf(sorted, work); err != nil {
+	below := slices.Clone(sorted)
+	for _, file := range scopeFiles(suite.Scope) {
+		below = append(below, absolute(file))
+	}
+	if root, err = rootOf(below, work); err != nil {
 		return "", err
 	}
 	name := func(file string) string {
@@ -68,6 +73,7 @@ func Pack(upload *server.RunUpload, cases []*testcase.Case, resolved *settings.R
 		upload.OpenAPI = name(document)
 	}
 	upload.FlowFolders = []string{"."}
+	describeScope(upload, suite, masker, name)
 	return root, nil
 }
 
@@ -98,65 +104,13 @@ func filesUsed(paths []string, selected []*testcase.Case, resolved *settings.Res
 		}
 	}
 	for _, c := range selected {
-		rows := c.Rows
-		if len(rows) == 0 {
-			rows = []testcase.Row{{}}
-		}
-		for _, row := range rows {
-			scope := template.NewScope(template.Sources{Row: row.Cells, Overrides: resolved.Engine.Vars, Vars: c.Vars})
-			used = append(used, filesRead(c.AllSteps(), scope)...)
+		for _, file := range load.NamedFiles(c, resolved.Engine.Vars) {
+			if isOwnFile(file.Dir, file.Path) {
+				used = append(used, file.Path)
+			}
 		}
 	}
 	return append(used, resolved.Engine.Environment.CAFiles...), nil
-}
-
-// filesRead lists the files that steps open as they run. A name that only the run can know leads to none.
-func filesRead(steps []testcase.Step, scope *template.Scope) (files []string) {
-	for _, step := range steps {
-		for _, named := range fileNames(step) {
-			if written, err := scope.Text(named); err == nil && isOwnFile(step.Dir, testcase.Resolve(step.Dir, written)) {
-				files = append(files, testcase.Resolve(step.Dir, written))
-			}
-		}
-		files = append(files, filesRead(step.Until, scope)...)
-		if step.Flow == nil {
-			continue
-		}
-		with := map[string]any{}
-		if given := step.Args.Get("with"); given != nil {
-			for _, member := range given.Members {
-				if value, err := scope.Node(member.Value); err == nil {
-					with[member.Key] = value.Value()
-				}
-			}
-		}
-		files = append(files, filesRead(step.Flow.Steps, scope.Flow(step.Flow.Vars, with))...)
-	}
-	return files
-}
-
-func fileNames(step testcase.Step) (names []string) {
-	named := []*tree.Node{step.Args.Get("files")}
-	if schema := step.Args.Get("schema"); schema != nil && schema.IsScalar() {
-		named = append(named, schema)
-	}
-	if parts := step.Args.Get("multipart"); parts != nil {
-		parts.Walk(func(part *tree.Node) {
-			if part != parts { // where "file" is only the name of a part
-				named = append(named, part.Get("file"))
-			}
-		})
-	}
-	for _, node := range named {
-		if node != nil {
-			node.Walk(func(item *tree.Node) {
-				if item.IsScalar() {
-					names = append(names, item.Text)
-				}
-			})
-		}
-	}
-	return names
 }
 
 // isOwnFile keeps to the rule of a local run: a step sends nothing from outside its folder, through a link or otherwise.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"sentinel/internal/guard"
 	"sentinel/internal/runner"
 	"sentinel/internal/server"
 	"sentinel/internal/settings"
@@ -55,11 +56,16 @@ func TestOnlyWhatTheSelectedCasesUseIsSent(t *testing.T) {
 			resolved, err := settings.FromMap()
 			must(t, err)
 			resolved.Paths = []string{from.path}
-			cases, err := runner.Load(resolved, runner.Selection{Tags: []string{"smoke"}})
+			suite, err := runner.LoadSuite(resolved)
+			must(t, err)
+			suite, err = suite.Narrow(runner.Selection{Tags: []string{"smoke"}})
 			must(t, err)
 			var upload server.RunUpload
-			_, err = Pack(&upload, cases, resolved)
+			_, err = Pack(&upload, suite, resolved, guard.NewMasker())
 			must(t, err)
+			if left := upload.Unsent.LeftOut; len(left) != 1 || left[0].Name != "b" || left[0].File != "cases/b.case.yaml" {
+				t.Errorf("told of the left-out cases %+v", left)
+			}
 			var sent []string
 			for _, file := range upload.Files {
 				sent = append(sent, file.Path)
@@ -69,7 +75,7 @@ func TestOnlyWhatTheSelectedCasesUseIsSent(t *testing.T) {
 			if !slices.Equal(sent, want) || !slices.Equal(upload.Paths, want[:1]) {
 				t.Errorf("sent %q to run %q", sent, upload.Paths)
 			}
-			secrets := Secrets(cases, map[string]string{"X-Key": "{{secret:KEY}}"}, func(name string) (string, bool) { return "value", true })
+			secrets := Secrets(suite.Cases, map[string]string{"X-Key": "{{secret:KEY}}"}, func(name string) (string, bool) { return "value", true })
 			if got := slices.Sorted(maps.Keys(secrets)); !slices.Equal(got, []string{"KEY", "OWN", "PASSWORD"}) {
 				t.Errorf("sent the secrets %q", got)
 			}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"sentinel/internal/engine"
-	"sentinel/internal/load"
 	"sentinel/internal/record"
 	"sentinel/internal/report"
 	"sentinel/internal/settings"
@@ -24,15 +23,11 @@ func NewID() string { return time.Now().Format("20060102-150405-") + strings.ToL
 
 // Load reads the cases at the settings' paths, and narrows them.
 func Load(resolved *settings.Resolved, selection Selection) ([]*testcase.Case, error) {
-	cases, err := load.Cases(resolved.Paths, resolved.Load)
+	suite, err := LoadSuite(resolved)
 	if err != nil {
 		return nil, err
 	}
-	if len(cases) == 0 {
-		return nil, fmt.Errorf("no case was found in %s\ncase files are named *.case.yaml, and a requirement document must be named outright",
-			strings.Join(resolved.Paths, ", "))
-	}
-	return selection.Narrow(cases)
+	return selection.Narrow(suite.Cases)
 }
 
 // Narrow keeps the cases and rows that are selected. Its error says that none is left, or that a name is unknown.
@@ -56,7 +51,7 @@ type Run struct {
 	program *engine.Program
 }
 
-// Begin freezes cases in a folder. The caller gives the plan its ID, version and time in a queue, and the host all but its sink and product.
+// Begin freezes cases in a folder. The caller gives the plan its ID, version, scope and time in a queue, and the host all but its sink and product.
 func Begin(folder string, plan record.Plan, cases []*testcase.Case, resolved *settings.Resolved, host engine.Host) (*Run, error) {
 	program := engine.Prepare(cases, resolved.Engine, host.Masker, host.Secret)
 	plan.Format, plan.CreatedAt, plan.Seed = record.Format, time.Now(), resolved.Engine.Seed

@@ -12,6 +12,7 @@ import (
 
 	"sentinel/internal/dispatch"
 	"sentinel/internal/library"
+	"sentinel/internal/record"
 	"sentinel/internal/store"
 )
 
@@ -46,6 +47,7 @@ type RunUpload struct {
 	OpenAPI     string         `json:"openapi,omitempty" doc:"The file that is the project's OpenAPI document."`
 	CAFiles     []string       `json:"ca,omitempty" doc:"The files that are private certificate authorities."`
 	FlowFolders []string       `json:"flow_folders,omitempty"`
+	Unsent      record.Scope   `json:"unsent,omitzero" required:"false" doc:"Requirements and left-out cases whose files are not sent. The gate counts them."`
 }
 
 // UploadedFile is a file at a relative path with slashes.
@@ -149,6 +151,7 @@ func (s *Server) startUpload(ctx context.Context, in *startInput[RunUpload]) (st
 		return store.Run{}, err
 	}
 	request := upload.request(ctx, in.Project, in.Key)
+	request.Unsent = upload.Unsent
 	request.OpenAPI, request.FlowFolders, request.CAFiles, request.Bundle.Paths = upload.OpenAPI, upload.FlowFolders, upload.CAFiles, upload.Paths
 	for _, file := range upload.Files {
 		request.Bundle.Files = append(request.Bundle.Files, store.BundleFile{Path: file.Path, Hash: store.HashOf(file.Content)})

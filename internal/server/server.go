@@ -104,6 +104,9 @@ func schemaName(t reflect.Type, hint string) string {
 	if strings.Contains(t.String(), "quality.") {
 		return "Quality" + huma.DefaultSchemaNamer(t, hint)
 	}
+	if strings.HasSuffix(t.String(), "record.Requirement") || strings.HasSuffix(t.String(), "record.Criterion") {
+		return "Planned" + huma.DefaultSchemaNamer(t, hint)
+	}
 	return huma.DefaultSchemaNamer(t, hint)
 }
 
