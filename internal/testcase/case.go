@@ -23,13 +23,16 @@ type Case struct {
 	Timeout   time.Duration
 	Locks     []string
 	Alone     bool
+	Follows   bool   // it waits for the case before it in its file, in a parallel run too
+	Waivers   []Pair // faults that may survive a proof, each with the reason
 	Login     *Flow
 	Skip      string
 	Generated bool
 	Writes    bool
 	Contract  *Contract // nil if it has no OpenAPI document
 	Overrides Overrides
-	Rows      []Row // empty without a data file
+	DataPath  string // absolute: its data file, if it has one
+	Rows      []Row  // empty without a data file
 	Setup     []Step
 	Steps     []Step
 	Cleanup   []Step
