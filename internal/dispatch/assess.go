@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 
+	"sentinel/internal/library"
 	"sentinel/internal/quality"
 	"sentinel/internal/record"
 	"sentinel/internal/store"
@@ -15,6 +16,8 @@ type assessed struct {
 	*record.Run
 	diagnoses map[int]quality.Diagnosis
 	cases     []store.TestedCase
+	// recognised are the sent cases that it decided as stored ones.
+	recognised []store.CaseKey
 }
 
 // assess gives nil for a run that has no record.
@@ -51,20 +54,28 @@ func (d *Dispatcher) assess(run store.Run, recorded *record.Run) (*assessed, err
 		if caseRun.Result.Status != "" {
 			caseRun.Result.Run = run.ID
 		}
-		tested := store.TestedCase{Case: caseRun.Case(), Version: origin.CaseVersion}
+		tested := store.TestedCase{Case: caseRun.Case(), Version: origin.CaseVersion, Footing: input.Footings[origin.CaseID]}
 		// Trying a draft out says nothing about how steady the approved case is.
 		if outcome, decided := caseRun.Outcome(run.Build); decided && !drafts[origin.CaseID] {
 			tested.Outcome, tested.Calls = &outcome, callsOf(recorded, caseRun.Instances[0])
 		}
+		if tested.Outcome != nil && origin.CaseID != 0 && len(input.Bundle.Cases) == 0 {
+			a.recognised = append(a.recognised, store.KeyOf(&tested.Case))
+		}
 		tested.ID = origin.CaseID
 		a.cases = append(a.cases, tested)
 	}
+	if len(input.Bundle.Cases) > 0 || len(recorded.Plan.LeftOut) == 0 {
+		return a, nil
+	}
+	approved, err := d.store.ApprovedPaths(d.life, run.ProjectID)
 	for _, left := range recorded.Plan.LeftOut {
-		if len(left.Rows) == 0 && len(input.Bundle.Cases) == 0 { // a stored case is waited for in any event
+		stored := slices.ContainsFunc(approved[left.Name], func(path string) bool { return library.LiesAt(left.File, path) })
+		if len(left.Rows) == 0 && !stored { // a stored case is waited for in any event
 			a.cases = append(a.cases, store.TestedCase{Case: quality.LeftOutCase(left)})
 		}
 	}
-	return a, nil
+	return a, err
 }
 
 func (a *assessed) lastResults(run store.Run) (results []store.LastResult) {
@@ -72,6 +83,7 @@ func (a *assessed) lastResults(run store.Run) (results []store.LastResult) {
 		if c.ID != 0 && c.Result.Status != "" {
 			results = append(results, store.LastResult{
 				CaseID: c.ID, CaseVersion: c.Version, RunID: run.ID, Instance: c.Result.Instance, Status: c.Result.Status, At: run.FinishedAt,
+				Footing: c.Footing,
 			})
 		}
 	}

@@ -17,7 +17,7 @@ import (
 	"sentinel/internal/testcase"
 )
 
-const diskFull = "disk-full"
+const diskFull, shutDown = "disk-full", "shutdown"
 
 // summarise takes an ended run's status, counts and times from its record, if it has one, and keeps what it says of its cases.
 func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *assessed) error {
@@ -33,7 +33,7 @@ func (d *Dispatcher) summarise(tx *store.Tx, run *store.Run, recorded *assessed)
 		run.Status = record.Interrupted // its folder is not whole, so nothing backs a pass
 	}
 	return errors.Join(tx.Diagnose(d.life, *run, recorded.diagnoses), tx.PutLastResults(d.life, recorded.lastResults(*run)),
-		tx.PutTestedCases(d.life, *run, recorded.cases))
+		tx.PutTestedCases(d.life, *run, recorded.cases), tx.ForgetSent(d.life, *run, recorded.recognised))
 }
 
 // waitingTime is how long a run was WAITING_HUMAN. Waits that overlap count once.

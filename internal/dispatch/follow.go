@@ -34,6 +34,7 @@ type follower struct {
 	questions   int
 	reviewMS    int64
 	browserOpen bool
+	unstored    unstoredProofs
 
 	// written holds the step rows of the instances under way, so that only those that change are written again.
 	written map[int][]store.Step
@@ -197,6 +198,7 @@ func (f *follower) write(numbers []int) error {
 		delete(f.dirty, number)
 	}
 	counts, reviewMS, begun, waiting, browserOpen := f.counts, f.reviewMS, f.begun, f.questions > 0, f.browserOpen
+	unstored := f.unstored
 	f.mu.Unlock()
 
 	var batch store.RunRows
@@ -215,14 +217,23 @@ func (f *follower) write(numbers []int) error {
 			delete(f.written, number)
 		}
 	}
-	return f.d.update(f.run, func(tx *store.Tx, run *store.Run) error {
+	err := f.d.update(f.run, func(tx *store.Tx, run *store.Run) error {
 		if run.Counts, run.ReviewMS, run.BrowserOpen = counts, reviewMS, browserOpen; waiting {
 			run.Status = store.WaitingHuman
 		} else if begun || run.Status == store.WaitingHuman {
 			run.Status = store.Running
 		}
+		if run.Proof != nil {
+			return unstored.store(f.d.life, tx, run.Proof)
+		}
 		return tx.PutRunRows(f.d.life, run, batch)
 	})
+	if err == nil {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.unstored.proofs = f.unstored.proofs[len(unstored.proofs):]
+	}
+	return err
 }
 
 // update changes a run's rows in one transaction, and tells those who listen.

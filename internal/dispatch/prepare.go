@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -12,11 +11,11 @@ import (
 	"sentinel/internal/filelock"
 	"sentinel/internal/guard"
 	"sentinel/internal/lang"
+	"sentinel/internal/library"
 	"sentinel/internal/record"
 	"sentinel/internal/runner"
 	"sentinel/internal/settings"
 	"sentinel/internal/store"
-	"sentinel/internal/testcase"
 )
 
 // shownFolder stands for a run's folder in its reports, which must not tell where the server keeps its data.
@@ -54,9 +53,12 @@ func (a *activeRun) prepare() error {
 	if err != nil {
 		return err
 	}
-	suite, err := a.load(input.Bundle, frozen, resolved)
+	suite, err := a.load(input.Bundle, frozen, resolved, func(text string) string { return d.withoutFolder(host.Masker.Text(text)) })
 	if err != nil {
-		return notLoaded(err, func(text string) string { return d.withoutFolder(host.Masker.Text(text)) })
+		return err
+	}
+	if a.run.Proof != nil {
+		return a.prepareProof(suite.Cases, resolved, host)
 	}
 	plan := record.Plan{RunID: a.run.Key, Version: d.options.Version, QueuedMS: a.run.QueuedMS, Folder: shownFolder, Scope: suite.Scope}
 	a.begun, err = runner.Begin(d.Folder(a.run), plan, suite.Cases, resolved, host)
@@ -64,18 +66,18 @@ func (a *activeRun) prepare() error {
 }
 
 // load gives the cases that are selected, with those that may not run here marked as skipped.
-func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settings.Resolved) (runner.Suite, error) {
+func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settings.Resolved, mask func(string) string) (runner.Suite, error) {
 	suite, err := runner.LoadSuite(resolved)
 	if err != nil {
-		return suite, err
+		return suite, notLoaded(err, mask)
 	}
-	origins, err := originsIn(bundle, suite.Cases)
+	origins, err := a.identify(bundle, library.ShelfOf(bundle, resolved.Load.Confined, resolved.Engine.Vars), suite.Cases)
 	if err != nil {
 		return suite, err
 	}
 	options := frozen.Options
 	if suite, err = suite.Narrow(runner.Selection{Tags: options.Tags, Names: options.Names, Row: options.Row}); err != nil {
-		return suite, err
+		return suite, notLoaded(err, mask)
 	}
 	suite.Scope.Requirements = append(suite.Scope.Requirements, frozen.Unsent.Requirements...)
 	suite.Scope.LeftOut = append(suite.Scope.LeftOut, frozen.Unsent.LeftOut...)
@@ -88,28 +90,6 @@ func (a *activeRun) load(bundle store.Bundle, frozen *snapshot, resolved *settin
 		resolved.Engine.AllowWrites = resolved.Engine.AllowWrites || c.Skip == "" && c.Generated && c.Writes
 	}
 	return suite, nil
-}
-
-// originsIn finds which stored case each loaded one is: they come in the same order within a file.
-func originsIn(bundle store.Bundle, cases []*testcase.Case) (map[*testcase.Case]store.BundleCase, error) {
-	origins, waiting := map[*testcase.Case]store.BundleCase{}, map[string][]store.BundleCase{}
-	for _, stored := range bundle.Cases {
-		waiting[stored.Path] = append(waiting[stored.Path], stored)
-	}
-	surplus := false
-	for _, c := range cases {
-		path := filepath.ToSlash(c.File)
-		if next, stored := waiting[path]; len(next) > 0 {
-			origins[c], waiting[path] = next[0], next[1:]
-		} else {
-			surplus = surplus || stored
-		}
-	}
-	// Otherwise one case's approval or result would be taken for another's, or a case would be missing from a run that passes.
-	if surplus || len(origins) != len(bundle.Cases) {
-		return nil, errors.New("the cases that were loaded are not those that were selected")
-	}
-	return origins, nil
 }
 
 func (a *activeRun) host(frozen *snapshot, resolved *settings.Resolved) (engine.Host, error) {

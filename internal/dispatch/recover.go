@@ -37,12 +37,12 @@ func (d *Dispatcher) settle(ctx context.Context, run store.Run) error {
 	cause := failure.New(failure.System, "server-ended", "the server ended while this run was under way, so its cleanup did not run",
 		"服务器在运行过程中意外结束，清理步骤没有执行").Try("remove what it may have left in the application, then run it again", "请清除它可能留在被测应用中的数据，然后重新运行")
 	recorded, err := d.recordOf(run)
-	if err == nil {
+	if recorded != nil && err == nil {
 		err = report.WriteAll(recorded)
 	}
 	if err != nil {
 		d.options.Log.Error("cannot read or report a run that was cut short", "run", run.ID, "error", err)
-	} else if recorded.Results.Status != record.Interrupted {
+	} else if recorded != nil && recorded.Results.Status != record.Interrupted {
 		cause = nil // it had ended, and only its rows did not say so yet
 	}
 	meaning, err := d.assess(run, recorded)
@@ -67,7 +67,11 @@ func (d *Dispatcher) settle(ctx context.Context, run store.Run) error {
 }
 
 // recordOf opens a run's record. One that was cut before it could take an event gets an empty one, to have reports like any other.
+// A proof job has none.
 func (d *Dispatcher) recordOf(run store.Run) (*record.Run, error) {
+	if run.Proof != nil {
+		return nil, nil
+	}
 	folder := d.Folder(run)
 	if _, err := os.Stat(filepath.Join(folder, record.EventsFile)); !errors.Is(err, fs.ErrNotExist) {
 		return record.Open(folder)

@@ -19,9 +19,15 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 	if earlier, err := d.repeated(ctx, request); !errors.Is(err, store.ErrNotFound) {
 		return earlier, err
 	}
+	return d.enqueue(ctx, request, nil)
+}
+
+func (d *Dispatcher) enqueue(ctx context.Context, request Request, proof *store.ProofProgress) (store.Run, error) {
 	frozen, err := d.freeze(ctx, request)
 	if err != nil {
 		return store.Run{}, err
+	} else if proof != nil && frozen.Environment.Protected {
+		return store.Run{}, refuseProtected(frozen.Environment)
 	}
 	resolved, err := frozen.resolve()
 	if err != nil {
@@ -32,8 +38,8 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 	run := store.Run{
 		ProjectID: request.By.ProjectID, Key: runner.NewID(), IdempotencyKey: request.IdempotencyKey, Title: titleOf(request), StartedBy: request.By.Name,
 		EnvironmentID: request.EnvironmentID, Environment: recorded.Environment, WebURL: recorded.WebURL, APIURL: recorded.APIURL,
-		FeedsGate: request.EnvironmentID != 0, Protected: frozen.Environment.Protected, Seed: frozen.Options.Seed, Row: request.Options.Row,
-		Build: recorded.Build, Status: store.Queued, CreatedAt: time.Now(),
+		FeedsGate: request.EnvironmentID != 0 && proof == nil, Protected: frozen.Environment.Protected, Seed: frozen.Options.Seed,
+		Row: request.Options.Row, Proof: proof, Build: recorded.Build, Status: store.Queued, CreatedAt: time.Now(),
 	}
 	sealed, err := frozen.seal(d.options.Vault, run)
 	if err != nil {
@@ -56,10 +62,10 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 		if err := d.queue.add(ctx, tx, run); err != nil {
 			return err
 		}
-		if run, err = tx.Run(ctx, run.ProjectID, run.ID); err != nil { // now with its place
+		if run, err = tx.Job(ctx, run.ProjectID, run.ID); err != nil { // now with its place
 			return err
 		}
-		return tx.Audit(ctx, request.By, "run.start", nameOf(run))
+		return tx.Audit(ctx, request.By, kindOf(run)+".start", nameOf(run))
 	})
 	if errors.Is(err, store.ErrTaken) && request.IdempotencyKey != "" {
 		return d.repeated(ctx, request)
@@ -91,6 +97,13 @@ func storable(text string) string {
 
 func nameOf(run store.Run) string { return fmt.Sprintf("#%d %s", run.ID, run.Title) }
 
+func kindOf(run store.Run) string {
+	if run.Proof != nil {
+		return "proof"
+	}
+	return "run"
+}
+
 var errEnded = errors.New("the run has ended")
 
 // Stop cancels a queued run. Of a running one it ends the steps, after which cleanup runs; a second stop ends that too.
@@ -110,10 +123,10 @@ func (d *Dispatcher) Stop(ctx context.Context, by store.Actor, runID int64) (run
 		if err != nil {
 			return err
 		}
-		return tx.Audit(ctx, by, "run.stop", nameOf(run))
+		return tx.Audit(ctx, by, kindOf(run)+".stop", nameOf(run))
 	})
 	if errors.Is(err, errEnded) {
-		return d.store.Run(ctx, by.ProjectID, runID)
+		return d.store.Job(ctx, by.ProjectID, runID)
 	}
 	// A full disk must not keep a run from being stopped.
 	if a := d.activeRun(by.ProjectID, runID); a != nil && (err == nil || errors.Is(err, store.ErrFull)) {

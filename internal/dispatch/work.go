@@ -34,6 +34,7 @@ type activeRun struct {
 	begun    *runner.Run
 	prepared chan struct{}
 	teach    func(*store.Tx) error
+	proving  *proving // in place of begun, for a proof job
 
 	tracesMu sync.Mutex
 	traces   []engine.BrowserTrace
@@ -69,8 +70,9 @@ func (d *Dispatcher) work(taken job) error {
 	close(done)
 	following.Wait()
 	leftover := d.release(a.run.Key, a.traces...)
-	if cause == nil && (finished == nil || finished.Results.Status == record.Cancelled) && a.stops.Load() == 0 {
-		cause = failure.New(failure.System, "shutdown", "the server was shut down", "服务器已关闭")
+	completed := finished != nil && finished.Results.Status != record.Cancelled || a.proving != nil && a.proving.ran
+	if cause == nil && !completed && a.stops.Load() == 0 {
+		cause = failure.New(failure.System, shutDown, "the server was shut down", "服务器已关闭")
 	}
 	if a.teach != nil && finished != nil {
 		if err := d.store.Write(d.life, a.teach); err != nil && !errors.Is(err, store.ErrNotFound) { // the environment may be gone
@@ -138,6 +140,9 @@ func (a *activeRun) carryOut() (finished *record.Run, cause *failure.Failure) {
 	} else if err != nil {
 		return nil, a.d.causeOf(a.run, err)
 	}
+	if a.proving != nil {
+		return nil, a.d.causeOf(a.run, safely(func() error { return a.proving.run(a.stop, a.abort) }))
+	}
 	a.begun.Record.Watch(a.rows.take)
 	// Whether the browser has gone is for release to find out.
 	err = safely(func() (err error) {
@@ -164,6 +169,10 @@ func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, lefto
 		} else if cause != nil && cause.Code == diskFull {
 			_ = report.WriteAll(finished) // there may be room by now; the run says why if its reports are missing
 		}
+	} else if a.proving != nil {
+		if err := a.rows.flush(); err != nil {
+			return err
+		}
 	}
 	meaning, err := a.d.assess(a.run, finished)
 	if err != nil {
@@ -174,6 +183,8 @@ func (a *activeRun) conclude(finished *record.Run, cause *failure.Failure, lefto
 		var err error
 		switch {
 		case finished != nil:
+		case a.proving != nil:
+			run.Status, run.DurationMS = a.proving.status(cause, a.stop.Err() != nil), time.Since(run.StartedAt).Milliseconds()
 		case a.begun != nil:
 			run.Status, err = record.Interrupted, tx.InterruptInstances(a.d.life, run)
 		case a.stop.Err() != nil:

@@ -18,6 +18,9 @@ type Selection struct {
 
 // Bundle fixes the versions that a selection names, and the project's files. A case that is named by its ID is never left out silently.
 func (l *Library) Bundle(ctx context.Context, projectID int64, selection Selection) (bundle store.Bundle, err error) {
+	if bundle, err = l.filesOf(ctx, projectID); err != nil {
+		return bundle, err
+	}
 	if bundle.Cases, err = l.store.CasesToRun(ctx, projectID, selection.Filter, selection.Cases, selection.Drafts); err != nil {
 		return bundle, err
 	}
@@ -36,6 +39,15 @@ func (l *Library) Bundle(ctx context.Context, projectID int64, selection Selecti
 	} else if len(bundle.Cases) == 0 {
 		return bundle, refusal("no_cases", "no approved case matches", "没有符合条件的已批准用例").
 			Try("approve some cases, or run drafts too", "请先批准用例，或连同草稿一起运行")
+	}
+	return bundle, nil
+}
+
+// filesOf is a bundle of a project's files, with no case.
+func (l *Library) filesOf(ctx context.Context, projectID int64) (bundle store.Bundle, err error) {
+	// The stamps come first: were they newer than the files, a run with an outdated flow would count.
+	if bundle.FlowStamps, err = l.store.FlowStamps(ctx, projectID); err != nil {
+		return bundle, err
 	}
 	files, err := l.store.Files(ctx, projectID, store.FileFilter{}, store.Paging{})
 	bundle.Files = []store.BundleFile{}

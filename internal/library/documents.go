@@ -258,7 +258,7 @@ func (l *Library) DeleteDocument(ctx context.Context, by store.Actor, id int64) 
 	return l.store.Write(ctx, func(tx *store.Tx) error {
 		document, err := tx.Document(ctx, by.ProjectID, id)
 		if err == nil {
-			err = tx.Discard(ctx, &document)
+			err = errors.Join(tx.RememberCriteria(ctx, &document), tx.Discard(ctx, &document))
 		}
 		if err != nil {
 			return err

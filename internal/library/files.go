@@ -69,12 +69,16 @@ func ownFile(ctx context.Context, tx *store.Tx, projectID int64, name string, se
 
 // keepFile stores a file's next version. Replacing one reaches approved cases, so it is in the audit log whatever did it.
 func keepFile(ctx context.Context, tx *store.Tx, by store.Actor, file *store.File, name string, content []byte) (err error) {
+	earlierHash := file.Hash
 	if file.Hash, err = tx.PutBlob(ctx, content); err != nil {
 		return err
 	}
 	file.Path, file.Kind, file.Size = name, fileKind(name), int64(len(content))
 	isNew := file.ID == 0
-	if err := tx.KeepFile(ctx, by, file); err != nil || isNew {
+	if err := tx.KeepFile(ctx, by, file); err != nil {
+		return err
+	}
+	if err := stampNewFlows(ctx, tx, *file, content, earlierHash); err != nil || isNew {
 		return err
 	}
 	return auditFile(ctx, tx, by, "file.save", *file)

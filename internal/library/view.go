@@ -39,20 +39,21 @@ func (v view) Open(name string) (fs.File, error) {
 
 // viewOf gives the options that load from a project's files, with others laid over them. The server's disk is never touched.
 func (l *Library) viewOf(ctx context.Context, projectID int64, over contents) (load.Options, error) {
+	project, err := l.filesOf(ctx, projectID)
+	return l.viewOfFiles(ctx, project.Files, over), err
+}
+
+func (l *Library) viewOfFiles(ctx context.Context, files []store.BundleFile, over contents) load.Options {
 	options := l.reading
-	files, err := l.store.Files(ctx, projectID, store.FileFilter{}, store.Paging{})
-	if err != nil {
-		return options, err
-	}
 	v := view{names: fstest.MapFS{}, blob: func(hash string) ([]byte, error) { return l.store.Blob(ctx, hash) }}
-	for _, file := range files.Items {
+	for _, file := range files {
 		v.names[file.Path] = &fstest.MapFile{Sys: file.Hash}
 	}
 	for name, content := range over {
 		v.names[name] = &fstest.MapFile{Data: content}
 	}
 	options.Confined, options.Files = nowhere().Confined, v
-	return options, nil
+	return options
 }
 
 // nowhere is a folder that holds nothing.

@@ -89,6 +89,13 @@ func (s *Server) routeCases() {
 }
 
 func (s *Server) routeCaseTools() {
+	routeAction(s, endpoint{pattern: "POST " + oneCase + "/confirm", id: "confirmCase", summary: "Confirm a case whose criteria have changed", need: tester},
+		func(ctx context.Context, in *struct {
+			LibraryItem
+			Body library.Confirmation
+		}) error {
+			return s.library.ConfirmCase(ctx, actor(ctx, in.Project), in.ID, in.Body)
+		})
 	route(s, endpoint{pattern: "GET " + allCases + "/facets", id: "getCaseFacets", summary: "Count the cases of each tag and folder", need: viewer},
 		func(ctx context.Context, in *InProject) (library.CaseFacets, error) {
 			return s.library.CaseFacets(ctx, in.Project)

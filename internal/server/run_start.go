@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sentinel/internal/dispatch"
+	"sentinel/internal/lang"
 	"sentinel/internal/library"
 	"sentinel/internal/record"
 	"sentinel/internal/store"
@@ -37,6 +38,14 @@ type RunStart struct {
 type RunAgain struct {
 	RunSettings
 	OnlyNotPassed bool `json:"only_not_passed,omitempty"`
+	NoBuild       bool `json:"no_build,omitempty" doc:"Otherwise a run with no label gets the earlier one's, while that build is the environment's latest."`
+}
+
+// AgainOutlook says what would come of running a run's cases again.
+type AgainOutlook struct {
+	Refusal     lang.Text `json:"refusal,omitzero" required:"false" doc:"Why that would be refused."`
+	RestRefusal lang.Text `json:"rest_refusal,omitzero" required:"false" doc:"The same, with only_not_passed."`
+	Build       string    `json:"build,omitempty" doc:"The label that it would keep in the same environment."`
 }
 
 // RunUpload asks for a run of files that the project does not keep.
@@ -75,6 +84,8 @@ func (s *Server) routeStarts() {
 		})
 	route(s, endpoint{pattern: "POST " + runPath + "/again", id: "runAgain", summary: "Run its cases again", need: tester, status: http.StatusCreated},
 		s.startAgain)
+	route(s, endpoint{pattern: "GET " + runPath + "/again", id: "getAgainOutlook", summary: "Ask whether its cases can run again", need: viewer},
+		s.againOutlook)
 	route(s, endpoint{
 		pattern: "POST /projects/{project}/runs/upload", id: "uploadRun", summary: "Run files that are sent along", need: tester,
 		status: http.StatusCreated, bodyBytes: UploadBytes * 3 / 2, // base64 adds a third
@@ -113,7 +124,43 @@ func (s *Server) startAgain(ctx context.Context, in *againInput) (store.Run, err
 				"the environment %q has been deleted; run the cases in another", "环境 %q 已被删除，请在其他环境中运行这些用例", earlier.Environment)
 		}
 	}
+	if request.Options.Build == "" && !in.Body.NoBuild && request.EnvironmentID == earlier.EnvironmentID {
+		if request.Options.Build, err = s.keptLabel(ctx, earlier); err != nil {
+			return store.Run{}, err
+		}
+	}
 	return s.startSelection(ctx, request, selection)
+}
+
+// keptLabel is a run's label, unless its environment has been tested as another build since: the old one is then no longer there.
+func (s *Server) keptLabel(ctx context.Context, run store.Run) (string, error) {
+	latest, err := s.store.Builds(ctx, run.ProjectID, store.BuildFilter{EnvironmentID: run.EnvironmentID}, store.Paging{Limit: 1})
+	if err != nil || len(latest.Items) == 0 || latest.Items[0].ID != run.BuildID {
+		return "", err
+	}
+	return run.Build, nil
+}
+
+func (s *Server) againOutlook(ctx context.Context, in *InRun) (outlook AgainOutlook, err error) {
+	run, err := s.runOf(ctx, in)
+	if err != nil {
+		return outlook, err
+	}
+	for onlyNotPassed, refusal := range map[bool]*lang.Text{false: &outlook.Refusal, true: &outlook.RestRefusal} {
+		selection, err := s.selectionOf(ctx, run, onlyNotPassed)
+		if err == nil {
+			_, err = s.library.Bundle(ctx, in.Project, selection)
+		}
+		if err != nil {
+			problem := s.problemOf(err)
+			if problem.Status >= http.StatusInternalServerError {
+				return outlook, problem
+			}
+			*refusal = problem.Message
+		}
+	}
+	outlook.Build, err = s.keptLabel(ctx, run)
+	return outlook, err
 }
 
 // selectionOf picks the stored cases of a run. Where that ran a draft, the new one runs the latest versions.

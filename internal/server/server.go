@@ -91,6 +91,7 @@ func New(parts Parts) *Server {
 	s.routeLibrary()
 	s.routeRuns()
 	s.routeQuality()
+	s.routeProofs()
 	s.mux.HandleFunc("GET /healthz", s.health)
 	s.mux.HandleFunc("/api/", s.unknownRoute)
 	if parts.Console != nil {

@@ -41,6 +41,7 @@ type buildResult struct {
 	Instance   int
 	Cause      quality.Cause
 	CauseGroup string
+	Footing    int64
 	Sent       *quality.Case `bun:",nullzero"`
 }
 
@@ -73,6 +74,7 @@ type History struct {
 type TestedCase struct {
 	quality.Case // with no result, a sent case is only noted as belonging to the build
 	Version      int64
+	Footing      int64
 	Outcome      *quality.Outcome // nil if the run is no part of its history
 	Calls        []string
 }
@@ -141,7 +143,9 @@ func (t *Tx) putBuildResults(ctx context.Context, run Run, tested []TestedCase) 
 		known[row.VersionKey] = row
 	}
 	for _, c := range tested {
-		row := buildResult{run.BuildID, VersionKey{KeyOf(&c.Case), c.Version}, c.Result.Status, run.ID, c.Result.Instance, c.Result.Cause, c.Result.Group, nil}
+		row := buildResult{
+			run.BuildID, VersionKey{KeyOf(&c.Case), c.Version}, c.Result.Status, run.ID, c.Result.Instance, c.Result.Cause, c.Result.Group, c.Footing, nil,
+		}
 		if c.ID == 0 {
 			row.Sent = &quality.Case{Name: c.Name, File: c.File, Scenario: c.Scenario, Priority: c.Priority, Covers: c.Covers, Unapproved: true}
 		}

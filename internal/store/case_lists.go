@@ -22,6 +22,7 @@ type CaseFilter struct {
 	Covers    string `query:"covers" json:"covers,omitempty" doc:"The ID of a criterion or of a requirement."`
 	Scenario  string `query:"scenario" json:"scenario,omitempty" doc:"For a contract's cases, the operation, as GET /pets."`
 	Generated string `query:"generated" json:"generated,omitempty" enum:"true,false"`
+	Review    bool   `query:"review" json:"review,omitempty" doc:"Only those that cover a criterion which has changed since they were approved."`
 }
 
 // AnyStatus is the filter's status that leaves no case out.
@@ -39,6 +40,9 @@ func (f CaseFilter) narrow(query *bun.SelectQuery, projectID int64, facts string
 	query = query.Apply(equalling(facts+".priority", f.Priority)).Apply(equalling(facts+".kind", f.Kind)).Apply(equalling(facts+".scenario", f.Scenario))
 	if f.Generated != "" {
 		query = query.Where(facts+".generated = ?", f.Generated == "true")
+	}
+	if f.Review {
+		query = query.Where("c.id IN "+casesToReview, projectID)
 	}
 	if folder := strings.Trim(f.Folder, "/") + "/"; folder != "/" {
 		query = query.Where("SUBSTR("+facts+".path, 1, ?) = ?", utf8.RuneCountInString(folder), folder)
@@ -89,10 +93,10 @@ func (r Reader) Cases(ctx context.Context, projectID int64, filter CaseFilter, p
 	if err := query.Offset(int64(paging.Offset)).Limit(int64(min(paging.Limit, page.Total-paging.Offset))).Scan(ctx); err != nil {
 		return page, err
 	}
-	return page, r.addLastResults(ctx, page.Items)
+	return page, r.addFindings(ctx, projectID, page.Items)
 }
 
-// AllCases is a whole list, without last results. IDs, if there are any, narrow it further.
+// AllCases is a whole list, without findings. IDs, if there are any, narrow it further.
 func (r Reader) AllCases(ctx context.Context, projectID int64, filter CaseFilter, ids ...int64) (cases []*Case, err error) {
 	err = filter.narrow(r.db.NewSelect().Model(&cases), projectID, "c").Apply(amongCases(ids)).OrderExpr(caseOrder).Scan(ctx)
 	return cases, err
@@ -129,7 +133,8 @@ func (r Reader) CasePaths(ctx context.Context, projectID, except int64) (paths [
 	return paths, err
 }
 
-func (r Reader) addLastResults(ctx context.Context, cases []Case) error {
+// addFindings gives cases their last results, their proofs and what they need review for.
+func (r Reader) addFindings(ctx context.Context, projectID int64, cases []Case) error {
 	var ids []int64
 	byID := map[int64]*Case{}
 	for i, c := range cases {
@@ -139,9 +144,23 @@ func (r Reader) addLastResults(ctx context.Context, cases []Case) error {
 		return nil
 	}
 	var results []*LastResult
-	err := r.db.NewSelect().Model(&results).Where("case_id IN (?)", bun.List(ids)).Scan(ctx)
+	query := r.db.NewSelect().Model(&results).ColumnExpr("?TableColumns, footing IN " + staleFootings + " AS stale")
+	if err := query.Where("case_id IN (?)", bun.List(ids)).Scan(ctx); err != nil {
+		return err
+	}
 	for _, result := range results {
 		byID[result.CaseID].LastResult = result
+	}
+	marks, err := r.proofMarks(ctx, projectID, ids)
+	if err != nil {
+		return err
+	}
+	for _, mark := range slices.Backward(marks) {
+		byID[mark.CaseID].Proof = mark
+	}
+	changed, err := r.ChangedCriteria(ctx, projectID, ids...)
+	for _, criterion := range changed {
+		byID[criterion.CaseID].Review = append(byID[criterion.CaseID].Review, criterion)
 	}
 	return err
 }

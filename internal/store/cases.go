@@ -42,9 +42,11 @@ type Case struct {
 	ApprovedVersion int64  `json:"approved_version" doc:"What a run of approved cases runs; 0 if none."`
 	Position        int64  `json:"-"`
 	CaseFacts
-	UpdatedAt  time.Time   `json:"updated_at"`
-	UpdatedBy  string      `json:"updated_by"`
-	LastResult *LastResult `bun:"-" json:"last_result,omitempty"`
+	UpdatedAt  time.Time          `json:"updated_at"`
+	UpdatedBy  string             `json:"updated_by"`
+	LastResult *LastResult        `bun:"-" json:"last_result,omitempty"`
+	Proof      *ProofMark         `bun:"-" json:"proof,omitempty" doc:"Of its latest version, or else of its approved one, or else one that has lapsed."`
+	Review     []ChangedCriterion `bun:"-" json:"review,omitempty" doc:"The criteria that have changed since its approved version was approved."`
 
 	Origin        string `bun:",nullzero" json:"-"` // what it was generated from
 	OriginHash    string `json:"-"`                 // of the generator's latest draft; empty once that no longer gives it
@@ -83,7 +85,7 @@ func (r Reader) Case(ctx context.Context, projectID, id int64) (Case, error) {
 		return found, err
 	}
 	cases := []Case{found}
-	err = r.addLastResults(ctx, cases)
+	err = r.addFindings(ctx, projectID, cases)
 	return cases[0], err
 }
 
@@ -239,8 +241,7 @@ func (t *Tx) setStatusAt(ctx context.Context, by Actor, ids []int64, version int
 		return ErrStale
 	}
 	if status == Approved {
-		_, err = t.db.NewUpdate().Table("case_versions").Set("approved_at = ?, approved_by = ?", time.Now(), by.Name).
-			Where("version = ? AND case_id IN (?)", version, bun.List(ids)).Exec(ctx)
+		return t.stampApproval(ctx, by, ids, version)
 	}
-	return err
+	return nil
 }

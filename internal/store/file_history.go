@@ -31,12 +31,18 @@ func (t *Tx) KeepFile(ctx context.Context, by Actor, file *File) error {
 	if err := t.Keep(ctx, by, file); err != nil {
 		return err
 	}
+	if err := t.markFootings(ctx, by.ProjectID, file.Path, file.Hash); err != nil {
+		return err
+	}
 	return insertRows(ctx, t, []*FileVersion{{by.ProjectID, file.Path, file.Version, file.Hash, file.Size, file.UpdatedAt, by.Name}})
 }
 
 // DiscardFile is Discard, and lets go of the content of every version.
 func (t *Tx) DiscardFile(ctx context.Context, file *File) error {
 	if err := t.Discard(ctx, file); err != nil {
+		return err
+	}
+	if err := t.markFootings(ctx, file.ProjectID, file.Path, ""); err != nil {
 		return err
 	}
 	_, err := t.db.NewUpdate().Table("file_versions").Set("hash = ''").Where(atPath, file.ProjectID, file.Path).Exec(ctx)

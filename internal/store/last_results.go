@@ -16,6 +16,8 @@ type LastResult struct {
 	Instance    int           `json:"instance" doc:"The worst of the case's rows."`
 	Status      record.Status `json:"status" enum:"PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
 	At          time.Time     `json:"at"`
+	Footing     int64         `json:"-"`
+	Stale       bool          `bun:",scanonly" json:"stale,omitempty" doc:"A file that the case uses has changed since."`
 }
 
 // PutLastResults keeps each result unless a later run has given its case one.

@@ -52,6 +52,7 @@ type Criterion struct {
 	Place             lang.Text  `json:"place"`
 	Cases             int        `bun:",scanonly" json:"cases" doc:"How many cases cover it in their latest version."`
 	ApprovedCases     int        `bun:",scanonly" json:"approved_cases" doc:"How many do in their approved version."`
+	ReviewCases       int        `bun:",scanonly" json:"review_cases" required:"false" doc:"How many of those were approved before it last changed."`
 }
 
 // coveringCases is the cases that cover criterion k, in the version that follows.
@@ -137,6 +138,7 @@ func (r Reader) addCriteria(ctx context.Context, all []*Requirement) error {
 		err := r.db.NewSelect().Model(&criteria).ColumnExpr("k.*").
 			ColumnExpr("(SELECT COUNT(*) "+coveringCases+"c.version) AS cases").
 			ColumnExpr("(SELECT COUNT(*) "+coveringCases+"c.approved_version) AS approved_cases").
+			ColumnExpr("(SELECT COUNT(*) FROM "+awaitingReview+") AS review_cases").
 			Where("requirement_id IN (?)", bun.List(ids)).Order("requirement_id", "position").Scan(ctx)
 		if err != nil {
 			return err
@@ -175,6 +177,9 @@ func (r Reader) CodesBeside(ctx context.Context, projectID, documentID int64) (m
 
 // ReplaceRequirements makes these the requirements and criteria of a document. Those that have an ID keep it.
 func (t *Tx) ReplaceRequirements(ctx context.Context, document *Document, all []*Requirement) error {
+	if err := t.RememberCriteria(ctx, document); err != nil {
+		return err
+	}
 	// Rows may trade their codes, which are unique, so all are taken out first.
 	_, err := t.db.NewDelete().Table("requirements").Where("project_id = ? AND document_id = ?", document.ProjectID, document.ID).Exec(ctx)
 	if err != nil {
@@ -197,7 +202,10 @@ func (t *Tx) ReplaceRequirements(ctx context.Context, document *Document, all []
 		}
 		criteria = append(criteria, req.Criteria...)
 	}
-	return insertKeepingIDs(ctx, t, criteria, func(criterion *Criterion) int64 { return criterion.ID })
+	if err := insertKeepingIDs(ctx, t, criteria, func(criterion *Criterion) int64 { return criterion.ID }); err != nil {
+		return err
+	}
+	return t.markInheritedCodes(ctx, document)
 }
 
 // insertKeepingIDs parts the rows, since one statement either gives every ID or none.

@@ -40,10 +40,11 @@ type Run struct {
 	Seed           string `json:"seed"`
 	Row            int    `bun:"data_row" json:"row,omitempty" doc:"Set if only this row of each case's data was run."`
 
-	Status  record.Status    `json:"status" enum:"QUEUED,PRECHECK,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED"`
+	Status  record.Status    `json:"status" enum:"QUEUED,PRECHECK,RUNNING,WAITING_HUMAN,PASSED,PASSED_WITH_RECOVERY,FAILED,BLOCKED,CANCELLED,INTERRUPTED,SKIPPED,DONE"`
 	Place   int              `bun:",scanonly" json:"place,omitempty" doc:"In the server's queue, from 1, while it is QUEUED."`
 	Failure *failure.Failure `bun:",nullzero" json:"failure,omitempty" doc:"What blocked or cut the run as a whole."`
 	Counts  record.Counts    `bun:"embed:count_" json:"counts"`
+	Proof   *ProofProgress   `bun:",nullzero" json:"proof,omitempty" doc:"Set for a proof job, which ends as DONE if nothing cuts it short."`
 
 	CreatedAt  time.Time `json:"created_at"`
 	StartedAt  time.Time `bun:",nullzero" json:"started_at,omitzero" required:"false" doc:"When it was given a slot."`
@@ -67,6 +68,8 @@ type RunInput struct {
 	RunID  int64 `bun:",pk"`
 	Bundle Bundle
 	Sealed []byte // the settings and secrets, until the run ends
+	// Footings has those of its stored cases that use files, by case, once it has loaded them.
+	Footings map[int64]int64 `bun:",nullzero"`
 }
 
 // RunFilter narrows a list of runs.
@@ -89,7 +92,7 @@ func (r Reader) run(ctx context.Context, condition string, args ...any) (run Run
 
 // Run reads one of a project's runs.
 func (r Reader) Run(ctx context.Context, projectID, id int64) (Run, error) {
-	return r.run(ctx, "project_id = ? AND id = ?", projectID, id)
+	return r.run(ctx, "project_id = ? AND id = ? AND proof IS NULL", projectID, id)
 }
 
 // RunStartedWith finds the run that has an idempotency key.
@@ -109,7 +112,7 @@ func (r Reader) Runs(ctx context.Context, projectID int64, filter RunFilter, pag
 		if filter.CaseID != 0 {
 			query = query.Where("id IN (SELECT run_id FROM instances WHERE case_id = ?)", filter.CaseID)
 		}
-		return query.Apply(withPlace, containing("title", filter.Text)).Where("project_id = ?", projectID).Order("id DESC")
+		return query.Apply(withPlace, containing("title", filter.Text)).Where("project_id = ? AND proof IS NULL", projectID).Order("id DESC")
 	})
 }
 
@@ -137,8 +140,10 @@ func (t *Tx) AddRun(ctx context.Context, run *Run, input RunInput) error {
 		return err
 	}
 	input.RunID = run.ID
-	_, err := t.db.NewInsert().Model(&input).Exec(ctx)
-	return err
+	if _, err := t.db.NewInsert().Model(&input).Exec(ctx); err != nil || run.Proof == nil {
+		return err
+	}
+	return t.noteProofJob(ctx, run, input.Bundle.Cases)
 }
 
 // UpdateRun changes a run under its next revision. The change sees that revision, and no other writer meanwhile.

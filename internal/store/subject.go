@@ -101,12 +101,17 @@ func (r Reader) BuildResults(ctx context.Context, build Build) (BuildResults, er
 	results := BuildResults{Of: map[VersionKey]quality.Result{}, Newest: map[CaseKey]quality.Result{}}
 	var row buildResult
 	var sent []byte
-	err := r.eachRow(ctx, `SELECT case_id, sent_key, version, status, run_id, instance, cause, cause_group, sent FROM build_results
+	var stale bool
+	err := r.eachRow(ctx, `SELECT case_id, sent_key, version, status, run_id, instance, cause, cause_group, sent,
+		footing IN `+staleFootings+` FROM build_results
 		WHERE build_id = ? ORDER BY case_id, sent_key, version`, build.ID,
-		[]any{&row.CaseID, &row.SentKey, &row.Version, (*string)(&row.Status), &row.RunID, &row.Instance, (*string)(&row.Cause), &row.CauseGroup, &sent},
+		[]any{&row.CaseID, &row.SentKey, &row.Version, (*string)(&row.Status), &row.RunID, &row.Instance, (*string)(&row.Cause), &row.CauseGroup, &sent, &stale},
 		func() error {
 			if row.Status != "" {
 				results.Of[row.VersionKey], results.Newest[row.CaseKey] = row.result(), row.result()
+			}
+			if stale && row.Status.IsPass() { // a failure stays until a pass clears it
+				delete(results.Of, row.VersionKey)
 			}
 			if sent == nil {
 				return nil
@@ -151,7 +156,7 @@ func (r Reader) verdicts(ctx context.Context, projectID int64) (map[VersionKey]q
 	verdicts := map[VersionKey]quality.Verdict{}
 	var key VersionKey
 	var verdict string
-	return verdicts, r.eachRow(ctx, `SELECT case_id, version, verdict FROM proofs WHERE project_id = ? AND lapsed = FALSE`, projectID,
+	return verdicts, r.eachRow(ctx, `SELECT case_id, version, verdict FROM proofs WHERE project_id = ? AND footing NOT IN `+staleFootings, projectID,
 		[]any{&key.CaseID, &key.Version, &verdict}, func() error { verdicts[key] = quality.Verdict(verdict); return nil })
 }
 

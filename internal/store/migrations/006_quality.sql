@@ -12,6 +12,12 @@ CREATE UNIQUE INDEX builds_by_label ON builds (environment_id, label) WHERE labe
 ALTER TABLE runs ADD COLUMN build TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN build_id BIGINT;
 CREATE INDEX runs_by_build ON runs (build_id, status);
+ALTER TABLE runs ADD COLUMN proof TEXT;
+CREATE INDEX proof_jobs ON runs (project_id, id) WHERE proof IS NOT NULL;
+DROP INDEX runs_by_project;
+CREATE INDEX runs_by_project ON runs (project_id, id, proof);
+ALTER TABLE run_inputs ADD COLUMN footings TEXT;
+ALTER TABLE last_results ADD COLUMN footing BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE instances ADD COLUMN diagnosis TEXT;
 ALTER TABLE requirements ADD COLUMN reopened BOOLEAN NOT NULL DEFAULT FALSE;
 
@@ -26,6 +32,7 @@ CREATE TABLE build_results (
   instance    BIGINT NOT NULL,
   cause       TEXT NOT NULL,
   cause_group TEXT NOT NULL,
+  footing     BIGINT NOT NULL DEFAULT 0,
   sent        TEXT,
   PRIMARY KEY (build_id, case_id, sent_key, version)
 ) $CLUSTERED;
@@ -43,17 +50,66 @@ CREATE TABLE histories (
 );
 CREATE INDEX flaky_histories ON histories (environment_id, flaky, case_id, sent_key);
 
+-- The files that cases ran with. A row is stale while the project has other content at its path.
+CREATE TABLE footing_files (
+  footing    BIGINT NOT NULL,
+  path       TEXT NOT NULL,
+  project_id BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+  hash       TEXT NOT NULL,
+  stale      BOOLEAN NOT NULL,
+  PRIMARY KEY (footing, path)
+);
+CREATE INDEX footing_files_by_path ON footing_files (project_id, path);
+CREATE INDEX stale_footings ON footing_files (footing) WHERE stale;
+
+CREATE TABLE flow_stamps (
+  project_id BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+  path       TEXT NOT NULL,
+  hash       TEXT NOT NULL,
+  PRIMARY KEY (project_id, path)
+);
+
+-- What each code stood for before its document last changed or was deleted.
+CREATE TABLE former_criteria (
+  project_id BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+  code       TEXT NOT NULL,
+  title      TEXT NOT NULL,
+  text       TEXT NOT NULL,
+  changed_at $TIME,
+  PRIMARY KEY (project_id, code)
+);
+CREATE INDEX changed_criteria ON criteria (project_id) WHERE changed_at IS NOT NULL;
+
 -- Each version's newest proof.
 CREATE TABLE proofs (
-  project_id BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
-  case_id    BIGINT NOT NULL REFERENCES cases ON DELETE CASCADE,
-  version    BIGINT NOT NULL,
-  verdict    TEXT NOT NULL,
-  lapsed     BOOLEAN NOT NULL,
-  proof      TEXT NOT NULL,
+  project_id  BIGINT NOT NULL REFERENCES projects ON DELETE CASCADE,
+  case_id     BIGINT NOT NULL REFERENCES cases ON DELETE CASCADE,
+  version     BIGINT NOT NULL,
+  footing     BIGINT NOT NULL,
+  verdict     TEXT NOT NULL,
+  job_id      BIGINT NOT NULL,
+  environment TEXT NOT NULL,
+  proved_by   TEXT NOT NULL,
+  proved_at   $TIME NOT NULL,
+  proof       TEXT NOT NULL,
+  places      TEXT NOT NULL,
+  setback     TEXT,
   PRIMARY KEY (case_id, version)
 );
-CREATE INDEX proofs_by_project ON proofs (project_id, lapsed, case_id, version, verdict);
+CREATE INDEX proofs_by_project ON proofs (project_id, case_id, version, verdict, footing);
+
+CREATE TABLE waivers (
+  case_id     BIGINT NOT NULL REFERENCES cases ON DELETE CASCADE,
+  fingerprint TEXT NOT NULL,
+  fault_id    TEXT NOT NULL,
+  waiver      TEXT NOT NULL,
+  PRIMARY KEY (case_id, fingerprint, fault_id)
+);
+
+CREATE TABLE last_proof_jobs (
+  case_id BIGINT PRIMARY KEY REFERENCES cases ON DELETE CASCADE,
+  job_id  BIGINT NOT NULL
+);
 
 CREATE TABLE defects (
   id          $ID,
