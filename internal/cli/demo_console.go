@@ -37,7 +37,7 @@ func serveDemoConsole(options demoOptions, shop string, language lang.Code) erro
 	}
 	user, err := demoAccount(abort, p.Store)
 	if err == nil {
-		err = startSample(abort, p, user, shop, language)
+		err = startSample(abort, p, user, shop, sampleBuild(options.Defects), language)
 	}
 	if err != nil {
 		return errors.Join(err, p.Close())

@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"sentinel/internal/demo"
 	"sentinel/internal/dispatch"
@@ -25,8 +27,17 @@ type sample struct {
 	language lang.Code
 }
 
+// sampleBuild labels the shop by its defects, so that the cockpit compares one start with the one before.
+func sampleBuild(defects []string) string {
+	label := strings.Join(append([]string{"1.0"}, slices.Compact(slices.Sorted(slices.Values(defects)))...), "+")
+	if len(label) > 80 {
+		return fmt.Sprintf("1.0+%d-defects-%08x", len(defects), crc32.ChecksumIEEE([]byte(label)))
+	}
+	return label
+}
+
 // startSample runs the sample project against the shop. It fills the project first, unless an earlier start got as far as a run.
-func startSample(ctx context.Context, p *platform.Platform, user store.User, shop string, language lang.Code) error {
+func startSample(ctx context.Context, p *platform.Platform, user store.User, shop, build string, language lang.Code) error {
 	s := sample{Platform: p, by: store.Actor{Name: user.Name}, language: language}
 	var environment store.Environment
 	err := p.Store.Write(ctx, func(tx *store.Tx) (err error) {
@@ -46,6 +57,7 @@ func startSample(ctx context.Context, p *platform.Platform, user store.User, sho
 		return err
 	}
 	request := dispatch.Request{By: s.by, EnvironmentID: environment.ID, Title: lang.Text{EN: "All approved cases", ZH: "全部已批准的用例"}.In(language)}
+	request.Options.Build = build
 	if request.Bundle, err = p.Library.Bundle(ctx, s.by.ProjectID, library.Selection{}); err == nil {
 		_, err = p.Dispatcher.Start(ctx, request)
 	}

@@ -106,13 +106,21 @@ type FailureGroup struct {
 	Defects   []store.Defect     `json:"defects" doc:"Those that are not closed and name this group."`
 }
 
+// FailureFilter picks failures. What is empty picks all.
+type FailureFilter struct {
+	Cause quality.Cause `query:"cause"`
+	Group string        `query:"group"`
+}
+
 // Failures lists a build's failures by cause, the biggest risk first.
-func (in *Insight) Failures(ctx context.Context, projectID int64, scope Scope, cause quality.Cause, paging store.Paging) (store.Page[FailureGroup], error) {
+func (in *Insight) Failures(ctx context.Context, projectID int64, scope Scope, filter FailureFilter, paging store.Paging) (store.Page[FailureGroup], error) {
 	v, err := in.view(ctx, projectID, scope)
 	if err != nil {
 		return store.Page[FailureGroup]{}, err
 	}
-	groups := slices.DeleteFunc(quality.Groups(v.Cases), func(group quality.Group) bool { return cause != "" && group.Cause != cause })
+	groups := slices.DeleteFunc(quality.Groups(v.Cases), func(group quality.Group) bool {
+		return filter.Cause != "" && group.Cause != filter.Cause || filter.Group != "" && group.Key != filter.Group
+	})
 	return in.failures(ctx, projectID, groups, paging)
 }
 

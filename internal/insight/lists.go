@@ -105,7 +105,7 @@ func (v view) breaking(rule quality.Rule) []*quality.Case {
 
 // CoverageFilter picks requirements. What is empty picks all.
 type CoverageFilter struct {
-	Search     string        `query:"search" maxLength:"200" doc:"A part of a code, the title or the module."`
+	Search     string        `query:"search" maxLength:"200" doc:"A part of a code, the title, the module or a criterion."`
 	Module     string        `query:"module"`
 	Level      quality.Level `query:"level" enum:"FULL,PARTIAL,NONE"`
 	Unreliable bool          `query:"unreliable"`
@@ -114,6 +114,14 @@ type CoverageFilter struct {
 	State    quality.State `query:"state" enum:"FAILING,UNCOVERED,UNVERIFIED,EFFECTIVE,PROVEN"`
 	Priority string        `query:"priority" enum:"P0,P1,P2,P3" doc:"Of criteria."`
 	Security bool          `query:"security"`
+	Counted  string        `query:"counted" enum:"covered,effective,proven" doc:"Those that count towards this figure."`
+	Lacks    string        `query:"lacks" enum:"covered,effective,proven" doc:"Those that do not."`
+	Code     string        `query:"code" doc:"Of one requirement or criterion, whole."`
+}
+
+func counts(k *quality.CriterionCoverage, figure string) bool {
+	tally := k.Tally()
+	return map[string]int{"covered": tally.Covered, "effective": tally.Effective, "proven": tally.Proven}[figure] > 0
 }
 
 // Matrix is a part of the coverage matrix, which is the intent graph too: requirement, scenario, case, result, defect.
@@ -143,11 +151,14 @@ func (in *Insight) Coverage(ctx context.Context, projectID int64, scope Scope, f
 		words := []string{row.Code, row.Title, row.Module}
 		picked := (filter.Module == "" || filter.Module == row.Module) && (filter.Level == "" || filter.Level == row.Level) && (!filter.Unreliable || !row.Reliable())
 		row.Criteria = slices.DeleteFunc(slices.Clone(row.Criteria), func(k quality.CriterionCoverage) bool {
-			words = append(words, k.Code)
+			words = append(words, k.Code, k.Text)
 			return filter.Rule != "" && !breaking[k.Code] && !breaking[row.Code] || filter.State != "" && k.State != filter.State ||
-				filter.Priority != "" && k.Priority != filter.Priority || filter.Security && !k.Security
+				filter.Priority != "" && k.Priority != filter.Priority || filter.Security && !k.Security ||
+				filter.Counted != "" && !counts(&k, filter.Counted) || filter.Lacks != "" && counts(&k, filter.Lacks) ||
+				filter.Code != "" && filter.Code != k.Code && filter.Code != row.Code
 		})
-		byCriteria := filter.Rule != "" || filter.State != "" || filter.Priority != "" || filter.Security
+		byCriteria := filter.Rule != "" || filter.State != "" || filter.Priority != "" || filter.Security ||
+			filter.Counted != "" || filter.Lacks != "" || filter.Code != "" && filter.Code != row.Code
 		if picked && contains(filter.Search, words...) && (len(row.Criteria) > 0 || !byCriteria || breaking[row.Code]) {
 			rows = append(rows, row)
 		}

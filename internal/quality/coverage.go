@@ -69,6 +69,12 @@ type CriterionCoverage struct {
 	Cases   []*Case `json:"cases"`
 }
 
+// Tally is what the criterion adds to the coverage.
+func (c *CriterionCoverage) Tally() Tally {
+	_, tally := coverCriterion(c.Criterion, c.Cases)
+	return tally
+}
+
 // Reliable reports whether every criterion has a pass that can be believed, and none a failure.
 func (r *RequirementCoverage) Reliable() bool {
 	return r.Level == Full && !slices.ContainsFunc(r.Criteria, func(c CriterionCoverage) bool { return c.State != Verified && c.State != Assured })

@@ -57,10 +57,10 @@ func (s *Server) routeQuality() {
 	route(s, endpoint{pattern: "GET " + qualityPath + "/failures", id: "listFailures", summary: "List a build's failures by cause", need: viewer},
 		func(ctx context.Context, in *struct {
 			InScope
-			Cause quality.Cause `query:"cause"`
+			insight.FailureFilter
 			store.Paging
 		}) (store.Page[insight.FailureGroup], error) {
-			return s.insight.Failures(ctx, in.Project, in.Scope, in.Cause, in.Paging)
+			return s.insight.Failures(ctx, in.Project, in.Scope, in.FailureFilter, in.Paging)
 		})
 	route(s, endpoint{pattern: "POST " + qualityPath + "/selection", id: "selectCases", summary: "Rank the cases worth running for a change", need: viewer},
 		func(ctx context.Context, in *struct {
