@@ -44,9 +44,10 @@ type part func(ctx context.Context, o options, root string) (string, error)
 
 var parts = map[string]part{
 	"shop": compareOnShop, "gitea": compareOnGitea, "generate": timeGenerate, "server": timeServer, "remote": compareWithRemote,
+	"triage": scoreDiagnosis,
 }
 
-const workloadNames = "ui, cold, api, shop, gitea, generate, server and remote"
+const workloadNames = "ui, cold, api, shop, gitea, generate, server, remote and triage"
 
 func (o options) workersOr(fallback ...int) []int {
 	if len(o.workers) == 0 {
@@ -112,7 +113,7 @@ func (o *options) chooseWorkloads(list string) error {
 		if i := slices.IndexFunc(all, func(w workload) bool { return w.name == name }); i >= 0 {
 			o.workloads = append(o.workloads, all[i])
 		} else if p, known := parts[name]; known {
-			o.parts, o.partsUseBrowser = append(o.parts, p), o.partsUseBrowser || name == "server" || name == "remote"
+			o.parts, o.partsUseBrowser = append(o.parts, p), o.partsUseBrowser || name == "server" || name == "remote" || name == "triage"
 		} else {
 			return errors.New("the workloads are " + workloadNames)
 		}
