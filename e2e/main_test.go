@@ -38,7 +38,7 @@ func command(t *testing.T, env []string, args ...string) *exec.Cmd {
 	cmd.Dir = t.TempDir()
 	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "SENTINEL_") && !strings.HasPrefix(entry, "SENTINEL_BROWSER=")
-	}), []string{"LC_ALL=C.UTF-8"}, env)
+	}), []string{"LC_ALL=C.UTF-8", "SENTINEL_SECOND_LOOK=100ms"}, env)
 	return cmd
 }
 

@@ -15,7 +15,7 @@ func (s *Session) TakeLogs(last bool) (console []record.ConsoleEntry, network []
 	var underWay []*request
 	for _, r := range append(s.untaken, s.traffic[s.trafficSeen:]...) {
 		if r.ended || last {
-			network = append(network, r.NetworkEntry)
+			network = append(network, r.entry())
 		} else {
 			underWay = append(underWay, r)
 		}

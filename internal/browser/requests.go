@@ -21,11 +21,18 @@ type request struct {
 	loaderID   cdp.LoaderID
 	channel    chromium.Channel
 	isDocument bool
+	isJSON     bool
 	// began is when the first hop did.
 	began time.Time
 	// endless marks what is not expected to end: an event stream, or sound and video.
 	endless bool
 	ended   bool
+}
+
+func (r *request) entry() record.NetworkEntry {
+	entry := r.NetworkEntry
+	entry.Pending = !r.ended && !r.endless
+	return entry
 }
 
 // The protocol's own types for these events carry headers, timings and call stacks, which are costly to decode and never read.
@@ -62,6 +69,7 @@ func (s *Session) followRequests(channel chromium.Channel, event chromium.Event)
 	chromium.On(event, responseReceived, func(e *responseEvent) {
 		if r := s.requests[e.RequestID]; r != nil {
 			r.Status = e.Response.Status
+			r.isJSON = isJSON(e.Response.MimeType)
 			r.endless = r.endless || e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/x-mixed-replace")
 		}
 	})
@@ -204,7 +212,7 @@ func (s *Session) Network() []record.NetworkEntry {
 	return locked(s, func() []record.NetworkEntry {
 		entries := make([]record.NetworkEntry, len(s.traffic))
 		for i, r := range s.traffic {
-			entries[i] = r.NetworkEntry
+			entries[i] = r.entry()
 		}
 		return entries
 	})

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sentinel/internal/browser"
@@ -28,6 +29,7 @@ type Settings struct {
 	APIURLIsDefault bool
 	Origins         *guard.Origins
 	AllowWrites     bool
+	Protected       bool // no generated case may write, whatever AllowWrites says
 	Vars            map[string]string
 	// Environment holds what a case may override.
 	Environment testcase.Overrides
@@ -39,6 +41,8 @@ type Settings struct {
 	CleanupTimeout time.Duration
 	HumanTimeout   time.Duration
 	ResponseLimit  int64
+	// SecondLook is how long to go on watching after a step has failed, for its diagnosis. With zero nothing is watched or sent again.
+	SecondLook time.Duration
 
 	Workers  int
 	Parallel bool
@@ -69,6 +73,8 @@ type Host struct {
 	SecretHint func(name string) lang.Text
 	// BrowserStarted, if set, is told of each browser as soon as it has a process.
 	BrowserStarted func(BrowserTrace)
+	// Trials, if set, has one for each instance of the plan, in order.
+	Trials []*Trial
 }
 
 // BrowserTrace is a browser's process and folder.
@@ -107,6 +113,8 @@ type Engine struct {
 
 	contracts []*testcase.Contract // of the program, in the plan's order
 	schemas   sync.Map             // a contract's schema → the function that compiles it once
+
+	secondLooks atomic.Int64
 
 	browserMu  sync.Mutex
 	browser    *browser.Browser

@@ -43,7 +43,11 @@ func (in *Instance) extractFromPage(s *step, page *browser.Session, a *testcase.
 		if reading.Missing || text == "" {
 			return failure.New(failure.Data, "not-extracted", "%s is empty", "%s是空的", browser.Describe(*a.Target)), false
 		}
-		return in.keepPart(s, a, text), false
+		problem := in.keepPart(s, a, text)
+		if problem == nil && !s.rehearsal && !in.marks(s.Turn) {
+			in.trail.readings = append(in.trail.readings, variableSource{s.Number, a.Target, text})
+		}
+		return problem, false
 	})
 }
 

@@ -47,7 +47,9 @@ type Instance struct {
 	inHand Turn // zero between steps
 	// leftSecret says that the steps failed before a secret was read, so that it may stay on the page unknown.
 	leftSecret bool
-	scene      scene // as watchers were last told
+	scene      scene       // as watchers were last told
+	trial      *trialState // nil outside a proof
+	trail      trail
 }
 
 // step is a turn that is being taken, and what it leaves for the record.
@@ -57,7 +59,8 @@ type step struct {
 	limit time.Duration
 	scope *template.Scope
 
-	method      string // of its request
+	args        testcase.Args // with their templates expanded
+	method      string        // of its request
 	check       *match.Check
 	calls       []record.Call
 	attachments []record.Attachment
@@ -81,6 +84,10 @@ func (e *Engine) Open(number, attempt int, c *testcase.Case, row testcase.Row) *
 		})},
 	}
 	in.users = map[string]*user{"": in.user}
+	if e.host.Trials != nil {
+		in.trial = &trialState{Trial: e.host.Trials[number-1]}
+		in.trial.Actions = map[int]*Action{}
+	}
 	in.add(record.Event{Kind: record.InstanceStarted})
 	in.flush()
 	return in
@@ -130,6 +137,13 @@ func (in *Instance) Do(ctx context.Context, turn Turn) record.Outcome {
 		}
 		if event.Failure != nil && ctx.Err() == nil {
 			in.screenshot(s)
+		}
+	}
+	if event.Outcome == record.StepFailed {
+		event.Aftermath = in.secondLook(s, event.Failure)
+		if in.signingIn && in.user.session != nil {
+			// Its console may show a token that is not yet known to be one.
+			s.attachments = append(s.attachments, record.Attachment{Network: in.user.session.Network()})
 		}
 	}
 	// What a sign-in sends and receives is kept only to explain its failure.

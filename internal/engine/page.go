@@ -14,7 +14,7 @@ func (in *Instance) performOnPage(s *step, args testcase.Args) error {
 		return err
 	}
 	if acts(s.Step) {
-		in.sighted = nil
+		in.sighted, in.trail.lastAction = nil, s.Step.Type
 	}
 	switch a := args.(type) {
 	case *testcase.Goto:

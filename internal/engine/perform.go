@@ -31,6 +31,14 @@ func (in *Instance) perform(s *step) error {
 	if err != nil {
 		return err
 	}
+	s.args = args
+	if in.onTrial(s) {
+		return in.performOnTrial(s, args)
+	}
+	return in.carryOut(s, args)
+}
+
+func (in *Instance) carryOut(s *step, args testcase.Args) error {
 	if s.Step.UsesPage() {
 		return in.performOnPage(s, args)
 	}

@@ -35,7 +35,7 @@ func (in *Instance) request(s *step, a *testcase.Request) error {
 			return nil
 		case err != nil && (unmet == nil || ctx.Err() == nil):
 			return err
-		case err != nil || sleep(ctx, pause) != nil:
+		case err != nil || in.pollsInVain(s) || sleep(ctx, pause) != nil:
 			problem := failure.From(unmet)
 			problem.Effect = lang.Textf("asked %d times within %s", "%[2]s 内请求了 %[1]d 次", tries, s.limit)
 			return problem
@@ -75,7 +75,8 @@ func (in *Instance) send(ctx context.Context, s *step, request *testcase.Request
 		return err
 	}
 	call.Jar = jar
-	response, exchanges, err := client.Do(ctx, call)
+	response, exchanges, err := in.call(ctx, s, client, call)
+	in.noteSent(call, exchanges, err)
 	if len(exchanges) > 0 {
 		s.attachments = []record.Attachment{{Exchanges: exchanges}}
 		in.noteCalls(s, exchanges)

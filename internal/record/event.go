@@ -49,6 +49,8 @@ type Event struct {
 	// Failure explains an outcome other than Passed. With InstanceFinished it says why no step could run.
 	Failure *failure.Failure `json:"failure,omitempty"`
 	Note    lang.Text        `json:"note,omitzero"`
+	// Aftermath may come with a step that failed.
+	Aftermath *Aftermath `json:"aftermath,omitempty"`
 	// Stopped comes with InstanceFinished and RunFinished when a person stopped the run.
 	Stopped bool `json:"stopped,omitempty"`
 	// Retrying comes with InstanceFinished when another attempt follows.
@@ -146,5 +148,6 @@ type NetworkEntry struct {
 	Status     int       `json:"status,omitempty"`
 	Error      string    `json:"error,omitempty"`
 	Aborted    bool      `json:"aborted,omitempty"` // by the page itself
+	Pending    bool      `json:"pending,omitempty"` // it had not ended when the page was closed
 	DurationMS int64     `json:"duration_ms"`
 }

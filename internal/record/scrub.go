@@ -56,6 +56,9 @@ func (s *scrubber) event(event Event, step *Step) *Event {
 	if event.Check != nil {
 		s.check(&event, step)
 	}
+	if event.Aftermath != nil {
+		event.Aftermath = s.aftermath(*event.Aftermath)
+	}
 	event.Failure = mapFailure(event.Failure, s.prose)
 	return &event
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -107,13 +108,15 @@ func (r *Resolved) complete(l *layers, getenv func(string) string) (*Resolved, e
 		return nil, err
 	}
 	r.allowed = keys.AllowOrigins
+	r.Protected = keys.Protected || slices.ContainsFunc(l.protected, func(given string) bool { return given != "" && origins.Check(address(given)) == nil })
 	r.Engine = engine.Settings{
 		WebURL: address(keys.WebURL), APIURL: address(cmp.Or(keys.APIURL, keys.WebURL)), APIURLIsDefault: keys.APIURL == "", Origins: origins,
-		AllowWrites: keys.AllowWrites, Vars: l.vars, Encoding: keys.Encoding,
+		AllowWrites: keys.AllowWrites, Protected: r.Protected, Vars: l.vars, Encoding: keys.Encoding,
 		Environment: testcase.Overrides{
 			Viewport: keys.Viewport, Locale: keys.Locale, Timezone: keys.Timezone, Headers: keys.Headers, Proxy: keys.Proxy, CAFiles: keys.CA,
 		},
 		Timeout: keys.Timeout, Quiet: keys.Quiet, LoadTimeout: keys.LoadTimeout, CleanupTimeout: keys.CleanupTimeout, HumanTimeout: keys.HumanTimeout,
+		SecondLook:    keys.SecondLook,
 		ResponseLimit: cmp.Or(size(limits.Response), 64<<20),
 		Workers:       keys.Workers, Parallel: keys.Parallel, Retries: keys.Retries, Seed: seed,
 		Browser: getenv("SENTINEL_BROWSER"), Headed: keys.Headed,

@@ -32,6 +32,7 @@ type Keys struct {
 	Quiet          time.Duration `arg:"quiet"`
 	LoadTimeout    time.Duration `arg:"load_timeout"`
 	CleanupTimeout time.Duration `arg:"cleanup_timeout"`
+	SecondLook     time.Duration `arg:"second_look,empty"`
 	HumanTimeout   time.Duration `arg:"human_timeout"`
 
 	Workers  int    `arg:"workers" min:"1" max:"1024" flag:"workers" doc:"how many instances run at once (default: two a core, from 4 to 16)"`
@@ -62,7 +63,7 @@ func defaults() Keys {
 		Viewport: testcase.Viewport{Width: 1280, Height: 720},
 		// Quiet outlasts the half second for which pages commonly debounce.
 		Timeout: 5 * time.Second, Quiet: 600 * time.Millisecond,
-		LoadTimeout: 30 * time.Second, CleanupTimeout: time.Minute, HumanTimeout: 10 * time.Minute,
+		LoadTimeout: 30 * time.Second, CleanupTimeout: time.Minute, HumanTimeout: 10 * time.Minute, SecondLook: 3 * time.Second,
 		LearnedDays: 7,
 		Workers:     min(max(2*runtime.GOMAXPROCS(0), 4), 16),
 	}

@@ -1,9 +1,11 @@
 // Runs in an isolated world of every document, where the page can neither see it nor change its built-ins.
 import * as act from './act';
+import * as aftermath from './aftermath';
 import * as choose from './choose';
 import { drawsChinese } from './fonts';
 import { adopt, focusedFrame, framesAt, outOfFrame, through } from './frames';
 import { disarm, isDragging, listen } from './guard';
+import { idle } from './idle';
 import { asOnlooker, news, noteActions } from './look';
 import { Blocked, type Obstacle, type Query } from './protocol';
 import * as read from './read';
@@ -26,6 +28,7 @@ async function drawn(): Promise<object> {
 
 const operations = {
   ...read,
+  ...aftermath,
   click: (query: Query) => withRecheck(query, act.click),
   hover: act.hover,
   fill: act.fill,
@@ -53,6 +56,7 @@ const operations = {
   drawsChinese,
   finish,
   drawn,
+  idle,
   dragging: () => ({ dragging: isDragging() }),
 };
 
