@@ -2,14 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
+	"sentinel/internal/lang"
 	"sentinel/internal/quality"
 	"sentinel/internal/record"
 	"sentinel/internal/report"
@@ -71,57 +67,17 @@ func openBuild(folders []string, build, environment string) ([]quality.Recorded,
 	return runs, cmp.Or(allOf(runs, "build", build, buildOf), allOf(runs, "environment", environment, placeOf))
 }
 
-// readProofs gathers those that lie in the runs' folders, and then those of the named folders or files.
-func readProofs(runs []quality.Recorded, named []string) (proofs []quality.Proof, err error) {
-	for _, run := range runs {
-		own, err := readProofFile(filepath.Join(run.Dir, "proof.json"))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		proofs = append(proofs, own...)
-	}
-	for _, path := range named {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			path = filepath.Join(path, "proof.json")
-		}
-		given, err := readProofFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("--proof: %w", err)
-		}
-		proofs = append(proofs, given...)
-	}
-	return proofs, nil
-}
-
-func readProofFile(path string) ([]quality.Proof, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var file quality.Proofs
-	err = json.Unmarshal(data, &file)
-	unsound := func(p quality.Proof) bool {
-		return p.Fingerprint == "" || !slices.Contains([]quality.Verdict{quality.Proven, quality.Weak, quality.NotPassing}, p.Verdict)
-	}
-	if file.Format > quality.ProofFormat {
-		return nil, fmt.Errorf("%s has format %d; this Sentinel reads up to format %d: upgrade it", path, file.Format, quality.ProofFormat)
-	} else if err != nil || file.Format < 1 || slices.ContainsFunc(file.Cases, unsound) {
-		return nil, fmt.Errorf("%s was not written by `sentinel prove`, or is damaged", path)
-	}
-	return file.Cases, nil
-}
-
 func (o *gateOptions) judgeFolders(folders []string) (judgement report.Judgement, err error) {
 	runs, err := openBuild(folders, o.build, o.environment)
 	if err != nil {
 		return judgement, err
 	}
-	proofs, err := readProofs(runs, o.proofs)
+	proofs, err := report.ReadProofs(runs, o.proofs)
 	if err != nil {
 		return judgement, err
 	}
 	build, newest := quality.Assemble(runs, proofs), runs[len(runs)-1]
-	o.language = cmp.Or(o.language, newest.Plan.Settings.Language)
+	o.language = cmp.Or(o.language, lang.Code(newest.Plan.Settings.Language))
 	judgement = report.Judge(build.Subject)
 	judgement.Build, judgement.Environment = buildOf(newest), placeOf(newest)
 	for _, run := range runs {
@@ -133,9 +89,7 @@ func (o *gateOptions) judgeFolders(folders []string) (judgement report.Judgement
 			return judgement, fmt.Errorf("--against: %w", err)
 		}
 		comparison := quality.Compare(build.Cases, build.ResultsOf(quality.Assemble(earlier, nil)))
-		judgement.Against = &report.Against{
-			Build: cmp.Or(buildOf(earlier[0]), earlier[0].Plan.RunID), Comparison: comparison, Changes: append([]quality.Change{}, comparison.Changes...),
-		}
+		judgement.Against = against(cmp.Or(buildOf(earlier[0]), earlier[0].Plan.RunID), comparison)
 	}
 	return judgement, nil
 }

@@ -43,22 +43,25 @@ func runOnServer(command *cobra.Command, paths []string, options runOptions) (er
 		return err
 	}
 	r.cases = suite.Cases
-	token := strings.TrimSpace(os.Getenv("SENTINEL_TOKEN"))
-	switch {
-	case r.project == "":
-		return errors.New("--server needs --project, the name of a project on that server")
-	case token == "" || strings.ContainsFunc(token, unicode.IsControl):
-		return errors.New("--server needs an API token in SENTINEL_TOKEN\ntry: make one in the server's console")
-	case r.resolved.Engine.Headed:
-		return errors.New("--headed cannot show a browser that is on a server\ntry: watch the run in the server's console")
-	}
-	if r.client, err = remote.New(r.server, token); err != nil {
+	if r.client, err = connect(r.server, r.project); err != nil {
 		return err
+	} else if r.resolved.Engine.Headed {
+		return errors.New("--headed cannot show a browser that is on a server\ntry: watch the run in the server's console")
 	}
 	if r.root, err = remote.Pack(&r.upload, suite, r.resolved, newMasker()); err != nil {
 		return err
 	}
 	return r.execute()
+}
+
+func connect(address, project string) (*remote.Client, error) {
+	token := strings.TrimSpace(os.Getenv("SENTINEL_TOKEN"))
+	if project == "" {
+		return nil, errors.New("--server needs --project, the name of a project on that server")
+	} else if token == "" || strings.ContainsFunc(token, unicode.IsControl) {
+		return nil, errors.New("--server needs an API token in SENTINEL_TOKEN\ntry: make one in the server's console")
+	}
+	return remote.New(address, token)
 }
 
 // resolve gathers the settings, over those of the server's environment once that is known.

@@ -46,6 +46,7 @@ func (o *runOptions) addFlags(command *cobra.Command) {
 
 func runCommand() *cobra.Command {
 	var options runOptions
+	var selection string
 	command := &cobra.Command{
 		Use:   "run [PATH...]",
 		Short: "Run case files, folders of them and requirement documents",
@@ -53,6 +54,12 @@ func runCommand() *cobra.Command {
 			"Exit codes: 0 all passed; 1 a case failed; 2 nothing ran; 3 none failed, but some were blocked or skipped; 130 stopped.",
 		Example: "  sentinel run requirements.md --web-url http://localhost:3000\n  sentinel run cases --env staging --tag smoke",
 		RunE: func(command *cobra.Command, paths []string) error {
+			if command.Flags().Changed("selection") {
+				names, err := readSelection(selection)
+				if options.Names = append(options.Names, names...); err != nil {
+					return fmt.Errorf("--selection: %w", err)
+				}
+			}
 			if command.Flags().Changed("server") { // an empty one is an error, and no local run
 				return runOnServer(command, paths, options)
 			} else if options.project != "" {
@@ -70,6 +77,7 @@ func runCommand() *cobra.Command {
 	}
 	settings.AddFlags(command.Flags())
 	options.addFlags(command)
+	command.Flags().StringVar(&selection, "selection", "", "run only the cases that 'sentinel select --json' chose in this file")
 	command.Flags().StringVar(&options.server, "server", "", "run on the Sentinel server at this address, with the token in SENTINEL_TOKEN")
 	command.Flags().StringVar(&options.project, "project", "", "the project on that server; made if it is not there and the token may")
 	return command

@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"net/url"
 	"slices"
 
 	"sentinel/internal/library"
@@ -57,7 +56,7 @@ func (d *Dispatcher) assess(run store.Run, recorded *record.Run) (*assessed, err
 		tested := store.TestedCase{Case: caseRun.Case(), Version: origin.CaseVersion, Footing: input.Footings[origin.CaseID]}
 		// Trying a draft out says nothing about how steady the approved case is.
 		if outcome, decided := caseRun.Outcome(run.Build); decided && !drafts[origin.CaseID] {
-			tested.Outcome, tested.Calls = &outcome, callsOf(recorded, caseRun.Instances[0])
+			tested.Outcome, tested.Calls = &outcome, recorded.CallsOf(caseRun.Instances[0])
 		}
 		if tested.Outcome != nil && origin.CaseID != 0 && len(input.Bundle.Cases) == 0 {
 			a.recognised = append(a.recognised, store.KeyOf(&tested.Case))
@@ -88,35 +87,4 @@ func (a *assessed) lastResults(run store.Run) (results []store.LastResult) {
 		}
 	}
 	return results
-}
-
-// mostCalls bounds what is kept of a page that polls or searches.
-const mostCalls = 100
-
-// callsOf lists the requests of an instance's steps and of its pages' scripts and forms, such as GET /orders/7.
-func callsOf(run *record.Run, instance *record.CaseResult) (calls []string) {
-	add := func(method, address string) {
-		if parsed, err := url.Parse(address); err == nil && len(calls) < mostCalls && !slices.Contains(calls, method+" "+parsed.Path) {
-			calls = append(calls, method+" "+parsed.Path)
-		}
-	}
-	for _, event := range instance.Events {
-		for _, evidence := range event.Evidence { // a piece that cannot be read adds nothing
-			switch evidence.Kind {
-			case record.ExchangeEvidence:
-				hops, _ := record.ReadEntries[record.Exchange](run, evidence)
-				for _, hop := range hops {
-					add(hop.Method, hop.URL)
-				}
-			case record.NetworkEvidence:
-				entries, _ := record.ReadEntries[record.NetworkEntry](run, evidence)
-				for _, entry := range entries {
-					if entry.Type == "Fetch" || entry.Type == "XHR" || entry.Type == "Document" {
-						add(entry.Method, entry.URL)
-					}
-				}
-			}
-		}
-	}
-	return calls
 }

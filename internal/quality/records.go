@@ -13,16 +13,24 @@ type Recorded struct {
 	Diagnoses map[int]Diagnosis
 }
 
-// CaseKey tells a case from the others, across runs.
-type CaseKey struct {
+// caseKey tells a case from the others, across runs.
+type caseKey struct {
 	File, Name string
 	Line       int // only where a file has several cases of one name, as masking can make them
 }
 
-// Assembled is a subject made from records. Keys goes with Cases.
+// Assembled is a subject made from records.
 type Assembled struct {
 	Subject
-	Keys []CaseKey
+	// These go with Cases.
+	keys   []caseKey
+	visits [][]visit
+}
+
+// visit is a run that planned a case.
+type visit struct {
+	*record.Run
+	CaseRun
 }
 
 // version is a case as it was last loaded, and the results of its rows since it has been so.
@@ -40,27 +48,30 @@ type rowResult struct {
 // A proof counts if its case has not changed since; of two, the later one does.
 func Assemble(runs []Recorded, proofs []Proof) Assembled {
 	var a Assembled
-	versions := map[CaseKey]*version{}
+	versions, visits := map[caseKey]*version{}, map[caseKey][]visit{}
 	for _, run := range runs {
-		for _, loaded := range LoadedCases(run) {
+		for _, loaded := range loadedCases(run) {
 			known := versions[loaded.Key]
 			if known == nil {
-				a.Keys = append(a.Keys, loaded.Key)
+				a.keys = append(a.keys, loaded.Key)
 			}
 			if known == nil || known.Fingerprint != loaded.Fingerprint {
 				known = &version{rows: map[int]rowResult{}}
 				versions[loaded.Key] = known
 			}
-			known.take(run, loaded)
+			if known.take(run, loaded); loaded.Planned != nil {
+				visits[loaded.Key] = append(visits[loaded.Key], visit{run.Run, loaded.CaseRun})
+			}
 		}
 	}
 	verdictOf, cut := verdicts(proofs), map[*record.Run]bool{}
-	labels := make([]record.LeftOut, len(a.Keys))
-	for i, key := range a.Keys {
+	labels := make([]record.LeftOut, len(a.keys))
+	for i, key := range a.keys {
 		v := versions[key]
 		c := LeftOutCase(v.LeftOut)
 		c.Result, c.Proof = v.worst(), verdictOf(v.LeftOut)
-		a.Cases, labels[i] = append(a.Cases, c), v.LeftOut
+		c.Flaky = (len(visits[key]) > 1 || c.Result.Status == record.PassedWithRecovery) && stabilityOf(visits[key]).Flaky
+		a.Cases, a.visits, labels[i] = append(a.Cases, c), append(a.visits, visits[key]), v.LeftOut
 		for _, row := range v.rows {
 			// The record's end is missing, and with it the seal that vouches for this pass.
 			if row.Status.IsPass() && row.run.Results.Status == record.Interrupted {
@@ -77,39 +88,39 @@ func LeftOutCase(c record.LeftOut) Case {
 	return Case{Name: c.Name, File: c.File, Scenario: c.Scenario, Priority: c.Priority, Covers: append([]string{}, c.Covers...)}
 }
 
-// Loaded is a case that a run knew of. If all of it was left out, its CaseRun is zero.
-type Loaded struct {
+// loadedCase is a case that a run knew of. If all of it was left out, its CaseRun is zero.
+type loadedCase struct {
 	record.LeftOut
 	CaseRun
-	Key CaseKey
+	Key caseKey
 }
 
-// LoadedCases lists a run's planned cases, and then those that it left out.
-func LoadedCases(run Recorded) (all []Loaded) {
-	inPart := map[CaseKey]record.LeftOut{}
+// loadedCases lists a run's planned cases, and then those that it left out.
+func loadedCases(run Recorded) (all []loadedCase) {
+	inPart := map[caseKey]record.LeftOut{}
 	for _, c := range run.Plan.LeftOut {
 		if len(c.Rows) > 0 {
-			inPart[CaseKey{c.File, c.Name, c.Line}] = c
+			inPart[caseKey{c.File, c.Name, c.Line}] = c
 		}
 	}
 	for _, caseRun := range CaseRuns(run.Results, run.Diagnoses, len(inPart) > 0) {
-		labels, partial := inPart[CaseKey{caseRun.Planned.File, caseRun.Planned.Name, caseRun.Planned.Line}]
+		labels, partial := inPart[caseKey{caseRun.Planned.File, caseRun.Planned.Name, caseRun.Planned.Line}]
 		if !partial {
 			labels = caseRun.Planned.Labels()
 		}
-		all = append(all, Loaded{LeftOut: labels, CaseRun: caseRun})
+		all = append(all, loadedCase{LeftOut: labels, CaseRun: caseRun})
 	}
 	for _, c := range run.Plan.LeftOut {
 		if len(c.Rows) == 0 {
-			all = append(all, Loaded{LeftOut: c})
+			all = append(all, loadedCase{LeftOut: c})
 		}
 	}
-	named, taken := map[CaseKey]int{}, map[CaseKey]bool{}
+	named, taken := map[caseKey]int{}, map[caseKey]bool{}
 	for _, c := range all {
-		named[CaseKey{File: c.File, Name: c.Name}]++
+		named[caseKey{File: c.File, Name: c.Name}]++
 	}
 	for i := range all {
-		key := CaseKey{File: all[i].File, Name: all[i].Name}
+		key := caseKey{File: all[i].File, Name: all[i].Name}
 		if named[key] > 1 {
 			for key.Line = all[i].Line; taken[key]; { // a whole file may be one line
 				key.Line++
@@ -121,7 +132,7 @@ func LoadedCases(run Recorded) (all []Loaded) {
 	return all
 }
 
-func (v *version) take(run Recorded, loaded Loaded) {
+func (v *version) take(run Recorded, loaded loadedCase) {
 	v.LeftOut = loaded.LeftOut
 	for _, row := range loaded.Rows {
 		v.rows[row] = v.rows[row]
@@ -160,17 +171,54 @@ func verdicts(proofs []Proof) func(record.LeftOut) Verdict {
 			renamed[proof.Fingerprint] = proof.Verdict
 		}
 	}
-	return func(c record.LeftOut) Verdict { return cmp.Or(byName[[2]string{c.Fingerprint, c.Name}], renamed[c.Fingerprint]) }
+	return func(c record.LeftOut) Verdict {
+		return cmp.Or(byName[[2]string{c.Fingerprint, c.Name}], renamed[c.Fingerprint])
+	}
 }
 
 // ResultsOf gives each of a's cases its result in another build, for Compare.
 func (a Assembled) ResultsOf(other Assembled) func(*Case) Result {
-	then, results := map[CaseKey]Result{}, map[*Case]Result{}
-	for i, key := range other.Keys {
+	then, results := map[caseKey]Result{}, map[*Case]Result{}
+	for i, key := range other.keys {
 		then[key] = other.Cases[i].Result
 	}
-	for i, key := range a.Keys {
+	for i, key := range a.keys {
 		results[&a.Cases[i]] = then[key]
 	}
 	return func(c *Case) Result { return results[c] }
+}
+
+func stabilityOf(visits []visit) Stability {
+	var history []Outcome
+	for _, v := range visits {
+		if outcome, decided := v.Outcome(v.Plan.Settings.Build); decided {
+			history = append(history, outcome)
+		}
+	}
+	return Measure(history)
+}
+
+// Candidates are the cases with what the runs have shown of them, for Select.
+func (a Assembled) Candidates() []Candidate {
+	candidates := make([]Candidate, len(a.Cases))
+	for i, visits := range a.visits {
+		candidates[i] = Candidate{Case: &a.Cases[i], Stability: stabilityOf(visits)}
+		for _, v := range slices.Backward(visits) { // a run that did not pass may not have got to all its calls
+			if candidates[i].Calls = append(candidates[i].Calls, v.CallsOf(v.Instances[0])...); v.Result.Status.IsPass() {
+				break
+			}
+		}
+	}
+	return candidates
+}
+
+// Instances gives those of each case in the last run that planned it.
+func (a Assembled) Instances() map[*Case][]*record.CaseResult {
+	instances := make(map[*Case][]*record.CaseResult, len(a.Cases))
+	for i, visits := range a.visits {
+		if len(visits) > 0 {
+			instances[&a.Cases[i]] = visits[len(visits)-1].Instances
+		}
+	}
+	return instances
 }

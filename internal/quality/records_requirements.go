@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
 	"sentinel/internal/record"
 )
 
@@ -52,6 +55,10 @@ func requirementsOf(runs []Recorded, cases []Case, labels []record.LeftOut) []Re
 			criterion := &requirement.Criteria[0]
 			criterion.Priority, criterion.Security = requirement.Priority, criterion.Security || slices.Contains(labels[i].Tags, "security")
 		}
+	}
+	if unlisted := requirements[len(listed):]; len(unlisted) > 1 {
+		numeric := collate.New(language.Und, collate.Numeric) // 1.2 before 1.10
+		slices.SortStableFunc(unlisted, func(a, b Requirement) int { return numeric.CompareString(a.Code, b.Code) })
 	}
 	return requirements
 }

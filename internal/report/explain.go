@@ -13,6 +13,7 @@ import (
 	"sentinel/internal/failure"
 	"sentinel/internal/guard"
 	"sentinel/internal/match"
+	"sentinel/internal/quality"
 	"sentinel/internal/record"
 )
 
@@ -177,6 +178,8 @@ type textLayout struct {
 	dir   string // the run's folder, as the reader would type it
 	width int
 	paint painter
+
+	diagnoses map[int]quality.Diagnosis
 }
 
 // detailLines is how many lines of one fact are shown.
@@ -199,6 +202,9 @@ func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptRe
 		e.facts = append(e.facts, fact{l.t("also", "同样"+l.status(attempt.Status)), l.names(others)})
 	}
 	var moves []fact
+	if diagnosis, known := l.diagnoses[result.Instance]; known {
+		moves = append(moves, fact{l.t("cause", "原因"), guard.Inert(l.likelyCause(diagnosis) + l.t(": ", "：") + clip(diagnosis.Summary.In(l.code), 200))})
+	}
 	if e.hint != "" {
 		moves = append(moves, fact{l.t("try", "建议"), e.hint})
 	}

@@ -37,6 +37,9 @@ func (j Judgement) WriteJSON(out io.Writer, language lang.Code) error {
 	for _, finding := range j.Gate.Findings {
 		reasons = append(reasons, finding.Text.In(language))
 	}
+	if j.Gate.Override != nil {
+		reasons = append(reasons, words{language}.decided(j.Gate.Override))
+	}
 	return WriteJSON(out, struct {
 		Signal      quality.Signal    `json:"gate"`
 		Advice      quality.Advice    `json:"advice"`

@@ -13,7 +13,9 @@ import (
 	"strings"
 
 	"sentinel/internal/guard"
+	"sentinel/internal/quality"
 	"sentinel/internal/record"
+	"sentinel/internal/triage"
 )
 
 //go:embed report.css
@@ -22,8 +24,10 @@ var stylesheet string
 // page builds report.html. It is written directly because html/template's reflection would cost more than a whole run.
 type page struct {
 	words
-	out *bufio.Writer
-	run *record.Run
+	out       *bufio.Writer
+	run       *record.Run
+	diagnoses map[int]quality.Diagnosis
+	instances map[*quality.Case][]*record.CaseResult
 	// pictures says where each screenshot was embedded, by its hash.
 	pictures map[string]string
 	embedded int64 // bytes of evidence so far
@@ -53,8 +57,11 @@ func (p *page) raw(text string) {
 	_, _ = p.out.WriteString(text) // Flush reports the first error of any write
 }
 
-func writeHTML(out io.Writer, run *record.Run, w words) error {
-	p := &page{words: w, out: bufio.NewWriterSize(out, bufferBytes), run: run, pictures: map[string]string{}}
+func writeHTML(out io.Writer, run *record.Run, w words, proofs []quality.Proof, proofsUnread bool) error {
+	p := &page{words: w, out: bufio.NewWriterSize(out, bufferBytes), run: run, pictures: map[string]string{}, diagnoses: triage.Diagnose(run, nil)}
+	build := quality.Assemble([]quality.Recorded{{Run: run, Diagnoses: p.diagnoses}}, proofs)
+	judgement := Judge(build.Subject)
+	p.instances = build.Instances()
 	// A browser hashes the style sheet after it has made its line ends LF, whatever Git made them.
 	style := strings.ReplaceAll(stylesheet, "\r\n", "\n")
 	sum := sha256.Sum256([]byte(style))
@@ -71,8 +78,13 @@ func writeHTML(out io.Writer, run *record.Run, w words) error {
 	p.raw(style)
 	p.put("</style>\n</head>\n<body>\n<main>\n")
 	p.header()
+	if proofsUnread {
+		p.put(`<p class="remark">$</p>`, p.t("The proof.json in this folder cannot be read, so there is no gate.", "此目录中的 proof.json 无法读取，因此没有门禁结论。"))
+	} else {
+		p.gate(judgement)
+	}
 	p.attention()
-	p.criteria()
+	p.criteria(judgement.Coverage)
 	p.operations()
 	p.caseList()
 	p.events()
@@ -111,7 +123,9 @@ func (p *page) header() {
 	p.put(`<section class="verdict $"><div class="headline"><span class="emblem" aria-hidden="true">$</span><div><h1>$</h1><p class="muted">`,
 		tone(results.Status), mark(results.Status), p.verdict(results))
 	var facts []string
-	for _, fact := range []string{settings.Environment, cmp.Or(settings.WebURL, settings.APIURL), p.startTime(), p.f("took %s", "用时 %s", duration(results.DurationMS))} {
+	for _, fact := range []string{
+		p.build(settings.Build), settings.Environment, cmp.Or(settings.WebURL, settings.APIURL), p.startTime(), p.f("took %s", "用时 %s", duration(results.DurationMS)),
+	} {
 		if fact != "" {
 			facts = append(facts, fact)
 		}
@@ -162,6 +176,7 @@ func (p *page) about() {
 	}
 	p.put(`<details class="card fold"><summary>$</summary>`, p.t("Settings of this run", "本次运行的设置"))
 	p.facts([]fact{
+		{p.t("Build", "构建"), settings.Build},
 		{p.t("Environment", "环境"), settings.Environment},
 		{p.t("Web address", "网站地址"), settings.WebURL},
 		{p.t("API address", "接口地址"), settings.APIURL},

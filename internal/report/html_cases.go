@@ -84,12 +84,15 @@ func (p *page) origin(result *record.CaseResult) string {
 	if result.Failure == nil {
 		parts = append(parts, clip(cellsOf(result.Cells), 200))
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return dotted(parts...)
 }
 
 func (p *page) attempt(result *record.CaseResult, attempt *record.AttemptResult) {
 	if attempt.Failure != nil {
 		p.failure(result, attempt)
+	}
+	if diagnosis, known := p.diagnoses[result.Instance]; known && attempt == &result.AttemptResult {
+		p.diagnosis(result, diagnosis)
 	}
 	p.put(`<ol class="steps">` + "\n")
 	for i := range attempt.Steps {

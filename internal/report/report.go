@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sentinel/internal/lang"
+	"sentinel/internal/quality"
 	"sentinel/internal/record"
 )
 
@@ -24,12 +25,17 @@ func WriteAll(run *record.Run) error {
 }
 
 // WriteAllIn is WriteAll in another language. results.json is the same in each.
-func WriteAllIn(run *record.Run, language lang.Code) error {
+// The gate counts the proofs that lie in the run's folder, and those in the named folders.
+func WriteAllIn(run *record.Run, language lang.Code, proofFolders ...string) error {
+	proofs, unread := ReadProofs([]quality.Recorded{{Run: run}}, proofFolders)
+	if unread != nil && len(proofFolders) > 0 {
+		return unread
+	}
 	w := words{language}
 	var group errgroup.Group
 	for name, write := range map[string]func(io.Writer) error{
 		record.ResultsFile: run.Results.WriteJSON,
-		record.ReportFile:  func(out io.Writer) error { return writeHTML(out, run, w) },
+		record.ReportFile:  func(out io.Writer) error { return writeHTML(out, run, w, proofs, unread != nil) },
 		record.JUnitFile:   func(out io.Writer) error { return writeJUnit(out, run, w) },
 	} {
 		group.Go(func() error { return replaceFile(filepath.Join(run.Dir, name), write) })

@@ -104,7 +104,7 @@ func junitOf(t *testing.T, run *record.Run) (root struct {
 func htmlOf(t *testing.T, run *record.Run) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	must(t, writeHTML(&out, run, words{}))
+	must(t, writeHTML(&out, run, words{}, nil, false))
 	return out.Bytes()
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"sentinel/internal/guard"
 	"sentinel/internal/record"
+	"sentinel/internal/triage"
 )
 
 // explained is how many entries of one kind a summary shows, unless it is verbose.
@@ -21,6 +22,7 @@ func (t *Terminal) Summary(run *record.Run) {
 	defer t.mu.Unlock()
 	layout := textLayout{
 		words: t.words, run: run, dir: filepath.ToSlash(cmp.Or(t.options.Dir, run.Dir)), width: t.options.Width, paint: t.paint,
+		diagnoses: triage.Diagnose(run, nil),
 	}
 	results := run.Results
 	for _, status := range []record.Status{record.Failed, record.Blocked} {
@@ -43,6 +45,9 @@ func (t *Terminal) Summary(run *record.Run) {
 	})
 	fmt.Fprintf(&t.pending, "\n%s\n%s%s\n", t.paint.status(results.Status, t.verdict(results)),
 		t.tally(results.Summary, t.paint.status), t.paint.dim(t.f(" (%s, seed %d)", "（%s，种子 %d）", duration(results.DurationMS), results.Seed)))
+	if build := run.Plan.Settings.Build; build != "" {
+		fmt.Fprintf(&t.pending, "%s%s\n", t.paint.dim(t.t("Build: ", "构建：")), guard.Inert(build))
+	}
 	if len(results.Operations) > 0 {
 		fmt.Fprintf(&t.pending, "%s%s\n", t.paint.dim(t.t("Operations: ", "接口：")), t.coverage(results.Coverage()))
 	}
