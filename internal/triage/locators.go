@@ -1,0 +1,304 @@
+package triage
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"sentinel/internal/lang"
+	"sentinel/internal/quality"
+	"sentinel/internal/record"
+)
+
+// clearLocator and possibleLocator need a sign that the element is still there. One that is simply gone is the product's doing.
+func clearLocator(s *scene) *finding {
+	if f := possibleLocator(s); f != nil && f.Confidence != quality.Low {
+		return f
+	}
+	return nil
+}
+
+func possibleLocator(s *scene) *finding {
+	if _, broken := s.refused(); broken && s.problem.Code != "ambiguous" && !s.after.Elsewhere && saysTrouble.MatchString(s.after.Said) {
+		return nil
+	}
+	target := member(s.step.Step.Args, "target")
+	switch {
+	case s.problem.Code == "ambiguous":
+		return s.ambiguous()
+	case s.problem.Code != "missing":
+		return nil
+	case selectorOf(target) != "":
+		return s.lostSelector(selectorOf(target))
+	}
+	if f := s.renamed(target); f != nil {
+		return f
+	}
+	if outer := selectorOf(member(target, "within")); outer != "" {
+		return s.lostSelector(outer)
+	}
+	return nil
+}
+
+func (s *scene) unstable(confidence quality.Confidence, why lang.Text) *finding {
+	target := member(s.step.Step.Args, "target")
+	summary := lang.Textf("The target “%s” no longer names one element", "目标“%s”不再唯一对应一个元素", selectorOf(target)+nameOf(target))
+	return found(quality.Locator, confidence, summary, spell(target)).because(s.clue(why))
+}
+
+func selectorOf(target any) string {
+	if id := textOf(target, "testid"); id != "" {
+		return "[data-testid=" + id + "]"
+	}
+	return textOf(target, "css")
+}
+
+func nameOf(target any) string {
+	name, _ := target.(string)
+	return name + textOf(target, "name") + textOf(target, "label") + textOf(target, "placeholder") + textOf(target, "text")
+}
+
+// ambiguous is the case's fault, unless the matches are copies of one thing, which a page should not have.
+func (s *scene) ambiguous() *finding {
+	var matches []string
+	for _, line := range strings.Split(s.detail("found"), "\n")[1:] {
+		_, described, _ := strings.Cut(line, ". ")
+		matches = append(matches, described)
+	}
+	copies := len(matches) > 1 && len(slices.Compact(matches)) == 1
+	if copies && slices.ContainsFunc(s.sent, func(q *request) bool { return q.writes() && !q.isAboutSession() }) {
+		return nil
+	}
+	confidence := quality.High
+	if copies {
+		confidence = quality.Low
+	}
+	return s.unstable(confidence, lang.Text{EN: "it fits several elements, and the case does not say which", ZH: "它匹配多个元素，而用例没有指明是哪一个"})
+}
+
+func hookNames(selector string) (names []string) {
+	for _, parts := range hook().FindAllStringSubmatch(selector, -1) {
+		names = append(names, strings.ReplaceAll(parts[1]+parts[2], `\`, ""))
+	}
+	return names
+}
+
+func (s *scene) lostSelector(selector string) *finding {
+	present := mapped(s.after.Hooks, func(h string) string {
+		_, value, isAttribute := strings.Cut(strings.TrimSuffix(h, "]"), "=")
+		if isAttribute || h == "" {
+			return value
+		}
+		return h[1:]
+	})
+	lost := slices.DeleteFunc(hookNames(selector), func(name string) bool { return slices.Contains(present, name) })
+	for _, name := range lost {
+		for i, other := range present {
+			if confidence, alike := sameHook(s.expand(name), other, present); alike && !s.isNamedElsewhere(other) {
+				return s.unstable(confidence, lang.Textf("the page has `%s` instead", "页面上现在是 `%s`", s.after.Hooks[i]))
+			}
+		}
+	}
+	switch {
+	case s.after.Elsewhere:
+		return s.unstable(quality.Medium, lang.Text{EN: "the text that it should hold is on the page", ZH: "它应有的文字就在页面上"})
+	case len(lost) == 0 && positional.MatchString(selector) && !rowSelector.MatchString(selector) && !s.step.Step.Asserts:
+		return s.unstable(quality.Low, lang.Text{EN: "it depends on the page's layout", ZH: "它依赖页面的结构"})
+	}
+	for _, name := range lost {
+		if isGenerated(name) && s.after.WatchedMS == 0 {
+			return s.unstable(quality.Low, lang.Textf("“%s” looks generated", "“%s”像是自动生成的", name))
+		}
+		if other, ok := last(s.after.Names, func(other string) bool { return s.isCalledAfter(name, other) }); ok {
+			return s.unstable(quality.Low, lang.Textf("the page has a control called “%s”", "页面上有名为“%s”的控件", other))
+		}
+	}
+	return nil
+}
+
+var rowSelector = lazily(`\b(tr|li)\b[^ >]*:(nth|first|last)-`)
+
+// isCalledAfter reports whether a hook, such as save-button, speaks of a control's name.
+func (s *scene) isCalledAfter(hookName, control string) bool {
+	words := wordsOf(control)
+	return len(words) > 0 && !s.step.Step.Asserts && !s.isNamedElsewhere(control) && slices.Contains(wordsOf(hookName), words[0]) &&
+		(len(words) == 1 || slices.Contains(wordsOf(hookName), words[1]))
+}
+
+func isRandom(part string) bool {
+	return len(part) >= 4 && strings.ContainsFunc(part, unicode.IsDigit)
+}
+
+func partsOf(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == ':' })
+}
+
+func isGenerated(name string) bool {
+	return framework.MatchString(name) || styled.MatchString(name) || slices.ContainsFunc(partsOf(name), func(part string) bool {
+		return isRandom(part) && strings.ContainsFunc(part, unicode.IsLetter)
+	})
+}
+
+// stemOf is a name without the parts that a build or a page load may choose anew.
+func stemOf(name string) string {
+	parts := partsOf(name)
+	for i, part := range parts {
+		if i > 0 && i == len(parts)-1 && styled.MatchString(name) || isRandom(part) && (len(parts) > 1 || !framework.MatchString(name)) {
+			parts[i] = "0"
+		}
+	}
+	return digits().ReplaceAllString(strings.Join(parts, "-"), "0")
+}
+
+func sameHook(wanted, other string, present []string) (quality.Confidence, bool) {
+	if stem := stemOf(wanted); stem != wanted && stem == stemOf(other) {
+		// A record's number in a hook says which record, and that one is gone.
+		numbered := len(slices.DeleteFunc(slices.Clone(present), func(name string) bool { return stemOf(name) != stem })) > 1
+		return highIf(isGenerated(wanted)), isGenerated(wanted) || !numbered && !dataRow.MatchString(wanted)
+	}
+	meaning := func(name string) string {
+		return strings.Join(slices.DeleteFunc(wordsOf(name), func(word string) bool { return widgetWord.MatchString(word) || isRandom(word) }), " ")
+	}
+	a, b := meaning(wanted), meaning(other)
+	if a == "" || b == "" || dataRow.MatchString(wanted) && digits.MatchString(wanted) {
+		return quality.Low, false
+	}
+	// A container is often named like what it held: #save-area is no #save-button.
+	return mediumIf(a == b), a == b || len(b) > len(a) && !containerWord.MatchString(b) && strings.Contains(" "+b+" ", " "+a+" ") || areSynonyms(a, b)
+}
+
+var (
+	widgetWord    = lazily(`^(btn|button|link|input|field|txt|el|js|qa|test|cta|v\d+|new|old|primary|main)$`)
+	containerWord = lazily(`\b(area|form|panel|section|box|wrap(per)?|container|bar|list|status|result|message|msg|error|hint|label|title)\b`)
+)
+
+// wordsOf splits at anything but letters and digits, and within camelCase.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(camelCase().ReplaceAllString(text, "$1 $2")), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+var camelCase = lazily(`([a-z])([A-Z][a-z])`)
+
+// isNamedElsewhere reports whether another step of the case uses that name, which then belongs to another element.
+func (s *scene) isNamedElsewhere(name string) bool {
+	return slices.ContainsFunc(s.instance.Case.Steps, func(step record.Step) bool {
+		target := member(step.Args, "target")
+		return strings.EqualFold(nameOf(target), name) || slices.Contains(hookNames(selectorOf(target)), name)
+	})
+}
+
+func (s *scene) renamed(target any) *finding {
+	wanted := s.expand(nameOf(target))
+	// To an assertion that something is shown, its name is the very thing in question.
+	if wanted == "" || strings.Contains(wanted, "{{") || s.step.Type == "ASSERT_TEXT" && !s.after.Elsewhere || s.step.Type == "ASSERT_VISIBLE" {
+		return nil
+	}
+	if exact, ok := last(s.after.Names, func(name string) bool { return strings.EqualFold(name, wanted) }); ok {
+		if member(target, "within") != nil || member(target, "under") != nil || member(target, "has_text") != nil || member(target, "nth") != nil {
+			return nil // it is this row's or that section's that is gone
+		}
+		return s.unstable(quality.Medium, lang.Textf("“%s” is on the page, as another kind of element", "页面上有“%s”，但元素类型不同", exact))
+	}
+	for _, test := range []func(a, b string) bool{areAlike, areSynonyms} {
+		if name, ok := last(s.after.Names, func(name string) bool { return test(wanted, name) && !s.isNamedElsewhere(name) }); ok {
+			return s.unstable(mediumIf(areAlike(wanted, name)), lang.Textf("the page has “%s” instead", "页面上现在是“%s”", name))
+		}
+	}
+	return nil
+}
+
+func squashed(text string) string { return strings.Join(wordsOf(text), "") }
+
+// areAlike is true of two spellings of one name, and of names that differ only in words which change no meaning.
+func areAlike(a, b string) bool {
+	x, y := squashed(a), squashed(b)
+	if x == "" || y == "" || !slices.Equal(digits().FindAllString(x, -1), digits().FindAllString(y, -1)) || negation.MatchString(a) != negation.MatchString(b) {
+		return false
+	}
+	if m, n := meaningOf(a), meaningOf(b); m != n && m >= 0 && n >= 0 {
+		return false
+	}
+	if x == y || 6*levenshtein.ComputeDistance(x, y) <= max(len([]rune(x)), len([]rune(y))) {
+		return true
+	}
+	telling := func(text string) []string { return slices.DeleteFunc(wordsOf(text), filler.MatchString) }
+	short, long := telling(a), telling(b)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	within := len(short) > 0 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	if within {
+		return len(short) == len(long) || short[0] == long[0] || len(short) > 1
+	}
+	// Chinese has no spaces to split at.
+	return strings.ContainsFunc(x, isHan) && len([]rune(y)) > 1 && (strings.Contains(x, y) && (meaningOf(b) >= 0 || meaningOf(a) < 0) || strings.Contains(y, x))
+}
+
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
+var (
+	filler   = lazily(`^(the|a|an|my|your|to|now|this|please|here)$`)
+	negation = lazily(`(?i)\b(un|dis|de)(do|subscribe|able|activate|select|publish|lock|archive|follow|assign|connect|block|pin|check|install|like)|\b(not?|cancel)\b|取消|不`)
+)
+
+// meanings lists what controls that do one thing are commonly called.
+var meanings = [][]string{
+	{"sign in", "log in", "login", "signin", "log on", "登录", "登入", "登陆"},
+	{"sign out", "log out", "logout", "signout", "log off", "退出", "登出", "注销"},
+	{"sign up", "register", "create account", "join", "注册"},
+	{
+		"save", "submit", "send", "confirm", "apply", "ok", "done", "finish", "update", "store", "post", "complete", "place",
+		"保存", "提交", "发送", "确定", "确认", "应用", "完成", "更新",
+	},
+	{"add", "create", "new", "添加", "新增", "新建", "创建", "加入"},
+	{"delete", "remove", "trash", "删除", "移除"},
+	{"edit", "modify", "change", "编辑", "修改"},
+	{"search", "find", "look up", "go", "filter", "搜索", "查询", "查找", "检索"},
+	{"next", "continue", "proceed", "下一步", "继续"},
+	{"back", "previous", "上一步", "返回"},
+	{"cancel", "close", "dismiss", "取消", "关闭"},
+	{"export", "download", "导出", "下载"},
+	{"import", "upload", "attach", "导入", "上传"},
+	{"buy", "purchase", "pay", "check out", "checkout", "购买", "支付", "付款", "结算", "下单"},
+	{"book", "reserve", "预订", "预约"},
+	{"approve", "accept", "agree", "同意", "批准", "通过"},
+	{"reject", "decline", "deny", "拒绝", "驳回"},
+	{"settings", "preferences", "options", "设置"},
+	{"email", "e mail", "mail", "邮箱", "电子邮件", "电子邮箱"},
+	{"phone", "mobile", "telephone", "tel", "电话", "手机"},
+	{"username", "user name", "account", "user id", "用户名", "账号", "帐号"},
+	{"quantity", "qty", "数量"},
+	{"zip", "postcode", "postal code", "邮编", "邮政编码"},
+	{"surname", "last name", "family name"},
+	{"first name", "given name", "forename"},
+	{"cart", "basket", "bag", "购物车", "购物袋"},
+}
+
+func meaningOf(name string) int {
+	meaning, _ := splitMeaning(name)
+	return meaning
+}
+
+// splitMeaning gives the meaning that a name begins with, or -1, and the rest of the name.
+func splitMeaning(name string) (meaning int, rest string) {
+	spoken := strings.Join(wordsOf(name), " ")
+	for i, words := range meanings {
+		for _, word := range words {
+			if rest, begins := strings.CutPrefix(spoken, word); begins && (rest == "" || rest[0] == ' ' || strings.ContainsFunc(word, isHan)) {
+				return i, strings.Join(slices.DeleteFunc(strings.Fields(rest), filler.MatchString), " ")
+			}
+		}
+	}
+	return -1, spoken
+}
+
+// areSynonyms is true of Log in and Sign in, and of Send order and Submit, but not of Delete user and Remove filter.
+func areSynonyms(a, b string) bool {
+	m, x := splitMeaning(a)
+	n, y := splitMeaning(b)
+	return m >= 0 && m == n && (x == "" || y == "" || x == y || meaningOf(x) >= 0 && meaningOf(x) == meaningOf(y))
+}
