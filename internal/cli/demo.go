@@ -38,6 +38,10 @@ func demoCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringSliceVar(&options.Defects, "defect", nil, "switch a defect of the shop on; may be repeated")
+	flags.DurationVar(&options.Latency, "latency", 0, "slow the network down: delay every answer by this long, such as 6s")
+	flags.DurationVar(&options.Outage, "outage", 0, "make the network fail: now and then a gateway answers everything with 503 for this long, such as 2s")
+	flags.IntVar(&options.OutageEvery, "outage-every", 60, "how many requests get through between two outages")
+	flags.BoolVar(&options.DataRaces, "data-races", false, "share each account's cart, and let a colleague change orders and products first")
 	flags.BoolVar(&options.listDefects, "list-defects", false, "list the defects")
 	flags.BoolVar(&options.run, "run", false, "run the sample project in the terminal, with no console, and exit")
 	flags.BoolVar(&options.noOpen, "no-open", false, "print the console's link, and open no browser")

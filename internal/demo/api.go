@@ -97,6 +97,9 @@ func (s *shop) apiAddProduct(v *visit) (any, error) {
 }
 
 func (s *shop) apiReplaceProduct(v *visit) (any, error) {
+	if err := s.shared.contest("product", v.id()); err != nil {
+		return nil, err
+	}
 	in, err := readJSON[productInput](s, v)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"net/http"
 	"time"
@@ -21,6 +22,11 @@ var files embed.FS
 type Options struct {
 	Defects []string      // names from Defects
 	Latency time.Duration // added to every answer but those for static files
+	// After every OutageEvery requests, a gateway answers all of them with 503 for the length of Outage.
+	Outage      time.Duration
+	OutageEvery int
+	// DataRaces gives all the sessions of an account one cart, and lets a colleague get in before each first change to an order or a product.
+	DataRaces bool
 }
 
 // shop holds the data and the rules that the pages and the API share.
@@ -29,6 +35,7 @@ type shop struct {
 	sessions sessions
 	products table[product]
 	orders   table[order]
+	shared   *sharedData // nil without data races
 }
 
 // New returns a freshly stocked shop: its pages, its API under /api and the API's description at /openapi.json.
@@ -37,8 +44,14 @@ func New(options Options) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Latency < 0 || options.Outage < 0 || options.Outage > 0 && options.OutageEvery < 1 {
+		return nil, errors.New("a latency or an outage cannot be negative, and at least one request must get through between outages")
+	}
 	s := &shop{rules: rules}
 	s.seed()
+	if options.DataRaces {
+		s.shared = &sharedData{}
+	}
 
 	pages, api := http.NewServeMux(), http.NewServeMux()
 	s.routePages(pages)
@@ -49,7 +62,7 @@ func New(options Options) (http.Handler, error) {
 	mux.Handle("/api/", delayed(api, options.Latency))
 	mux.HandleFunc("GET /static/", serveStatic)
 	mux.Handle("GET /openapi.json", http.FileServerFS(files))
-	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(mux, maxRequestBytes)), nil
+	return http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(withOutages(mux, options), maxRequestBytes)), nil
 }
 
 // Project returns the sample project: two requirement documents and a cases folder.

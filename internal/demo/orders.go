@@ -173,6 +173,9 @@ func (s *shop) changeStatus(who account, id int, to status) (order, error) {
 	if err != nil {
 		return order{}, err
 	}
+	if err := s.shared.contest("order", id); err != nil {
+		return o, err
+	}
 	o.Status = to
 	return o, s.orders.change(id, func(row *tableRow[order]) error {
 		if err := s.checkChange(who, row.value.Status, to); err != nil {

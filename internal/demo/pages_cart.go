@@ -18,7 +18,7 @@ type cart []item
 // cartOf drops what is malformed or no longer on sale.
 func (s *shop) cartOf(v *visit) cart {
 	var c cart
-	for entry := range strings.SplitSeq(cookieValue(v.r, cartCookie), ".") {
+	for entry := range strings.SplitSeq(v.storedCart(), ".") {
 		id, quantity, _ := strings.Cut(entry, "x")
 		it := item{ProductID: number(id), Quantity: number(quantity)}
 		if _, found := s.onSale(it.ProductID); found && checkQuantity(it.Quantity) == nil {
@@ -33,7 +33,7 @@ func (v *visit) saveCart(c cart) {
 	for i, it := range c {
 		entries[i] = fmt.Sprintf("%dx%d", it.ProductID, it.Quantity)
 	}
-	setCookie(v.w, cartCookie, strings.Join(entries, "."))
+	v.storeCart(strings.Join(entries, "."))
 }
 
 func (c cart) index(productID int) int {

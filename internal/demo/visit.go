@@ -16,10 +16,11 @@ type visit struct {
 	r        *http.Request
 	who      account
 	language lang.Code
+	shared   *sharedData
 }
 
 func (s *shop) newVisit(w http.ResponseWriter, r *http.Request) *visit {
-	return &visit{w: w, r: r, who: s.accountOf(r), language: chooseLanguage(w, r)}
+	return &visit{w: w, r: r, who: s.accountOf(r), language: chooseLanguage(w, r), shared: s.shared}
 }
 
 // id is the {id} of the path. What is not a number becomes 0, which no row has.
