@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.cache/browser:$(PATH)
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .cache/tools/bin/golangci-lint
-GENERATED := internal/browser/page.gen.js internal/browser/unread.gen.js docs/steps.md docs/case.schema.json web/src/api/schema.gen.ts web/dist/index.html
+GENERATED := internal/browser/page.gen.js internal/browser/unread.gen.js internal/browser/timers.gen.js docs/steps.md docs/case.schema.json web/src/api/schema.gen.ts web/dist/index.html
 
 .PHONY: build demo test lint generate bench browser
 

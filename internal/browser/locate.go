@@ -43,7 +43,9 @@ func askAbout[R any](t *task, operation string, q query, acting bool) (result R,
 	if err == nil && acting {
 		err = locked(t.Session, func() error { return t.mayActIn(where.frame) })
 	}
-	if err == nil {
+	if err == nil && acting {
+		result, err = actOn[R](t, where, operation)
+	} else if err == nil {
 		result, err = ask[R](t, where.frame, operation, where.query)
 	}
 	return result, where.frame, err

@@ -45,6 +45,8 @@ type Options struct {
 	IsSecret func(text string) bool
 	// LearnCookies is shown the cookies before a live picture is judged, since the page may show them.
 	LearnCookies func([]Cookie)
+	// OnTrial readies the session for injected faults.
+	OnTrial bool
 }
 
 // Session is one user's tabs, cookies and storage. Its steps are taken one at a time.
@@ -68,6 +70,7 @@ type Session struct {
 	unseeded     map[string]Storage // by origin
 
 	action   action
+	trial    trial
 	requests map[network.RequestID]*request // those under way
 	traffic  []*request
 	// TakeLogs has been through trafficSeen requests, of which untaken were still under way.

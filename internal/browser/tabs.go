@@ -146,9 +146,12 @@ func (s *Session) prepareDocuments(channel chromium.Channel) []pending {
 		}),
 		chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: drainUnread}),
 		chromium.Send(channel, fetch.Enable, fetch.EnableParams{
-			Patterns:           []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}},
+			Patterns:           s.interceptions(),
 			HandleAuthRequests: new(s.options.Proxy != nil && s.options.Proxy.User != nil),
 		}))
+	if s.options.OnTrial {
+		setup = append(setup, chromium.Send(channel, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: followTimers}))
+	}
 	if locale := s.options.Locale; locale != "" {
 		setup = append(setup,
 			chromium.Send(channel, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{AcceptLanguage: locale}),
@@ -170,8 +173,10 @@ func (s *Session) handle(channel chromium.Channel, event chromium.Event) {
 	chromium.On(event, target.AttachedToTarget, s.attachChild)
 	chromium.On(event, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) { s.detach(s.browser.process.Channel(e.SessionID)) })
 	chromium.On(event, fetch.RequestPaused, func(e *fetch.EventRequestPaused) {
-		s.expectDownload(e)
-		s.admit(channel, e)
+		if !s.intercept(channel, e) {
+			s.expectDownload(e)
+			s.admit(channel, e)
+		}
 	})
 	chromium.On(event, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) { s.answerDialog(channel, e) })
 	chromium.On(event, page.ScreencastFrame, func(e *page.EventScreencastFrame) { s.takeFrame(channel, e) })

@@ -92,6 +92,8 @@ func (t *task) until(whole bool, try func() error) error {
 				blocked.Attempts = t.attempts
 				return blocked.Failure
 			}
+			t.ctx = outer
+			t.giveUpIfDormant()
 			t.waitFirst = min(glanceAgain, max(time.Until(t.deadline), time.Millisecond))
 		}
 	}
@@ -174,7 +176,7 @@ func (t *task) act(f *frame, since time.Time) {
 			t.action = action{count: t.action.count + 1, began: since, byPerson: f != nil}
 			t.acted, t.opening = true, nil
 		}
-		t.action.frame, t.action.report = f, ""
+		t.action.frame, t.action.report, t.trial.armed = f, "", true
 		if f != nil {
 			t.action.world = f.world
 		}

@@ -39,7 +39,7 @@ func Main(args []string) int {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nsee `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(runCommand(), generateCommand(), explainCommand(), gateCommand(), reportCommand(), verifyCommand(),
+	root.AddCommand(runCommand(), proveCommand(), generateCommand(), explainCommand(), gateCommand(), selectCommand(), reportCommand(), verifyCommand(),
 		initCommand(), doctorCommand(), demoCommand(), dataCommand(), serveCommand())
 
 	err := root.Execute()

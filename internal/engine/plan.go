@@ -158,7 +158,9 @@ func freeze(c *testcase.Case, turns []Turn, settings Settings) record.Case {
 	if c.Vars != nil {
 		planned.Vars = c.Vars.Value()
 	}
-	if c.Skip == "" && c.Generated && c.Writes && !settings.AllowWrites {
+	if c.Skip == "" && c.Generated && c.Writes && settings.Protected {
+		planned.Skip = "a generated case that writes never runs on a protected environment"
+	} else if c.Skip == "" && c.Generated && c.Writes && !settings.AllowWrites {
 		planned.Skip = "a generated case that writes runs only with --allow-writes"
 	}
 	for _, row := range c.Rows {

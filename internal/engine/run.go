@@ -95,7 +95,9 @@ func (in *Instance) runCase(stop, abort context.Context, turns []Turn) error {
 	if split < 0 {
 		split = len(turns)
 	}
-	in.takeInOrder(stop, turns[:split])
+	if passed := in.takeInOrder(stop, turns[:split]); in.trial != nil {
+		in.endTrial(stop, passed)
+	}
 	in.cleanUp(abort, turns[split:])
 	return nil
 }

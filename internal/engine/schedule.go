@@ -55,7 +55,7 @@ func newSchedules(program *Program, settings Settings) (parts []*schedule) {
 			if program.Planned[i].Skip != "" {
 				continue
 			}
-			if s.byFile[c.File] == nil || settings.Parallel {
+			if s.byFile[c.File] == nil || settings.Parallel && !c.Follows {
 				s.byFile[c.File] = &queue{}
 				s.waiting = append(s.waiting, s.byFile[c.File])
 			}

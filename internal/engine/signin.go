@@ -61,7 +61,8 @@ func (in *Instance) signInAs(ctx context.Context, u *user, key signInKey, scope 
 	if fresh {
 		var err error
 		if state, err = in.runLogin(ctx, flow, scope); err != nil {
-			if ctx.Err() == nil {
+			// What an injected fault led to says nothing of other instances' sign-ins.
+			if ctx.Err() == nil && (in.trial == nil || !in.trial.Injected) {
 				shared.failed = err
 			}
 			return err

@@ -2,6 +2,7 @@ package httpcall
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -26,6 +27,8 @@ type Call struct {
 	Base     *url.URL        // may be nil if the request's URL is absolute
 	Defaults []testcase.Pair // default headers
 	Jar      http.CookieJar  // may be nil
+	// Transport, if set, answers in place of the network.
+	Transport http.RoundTripper
 }
 
 // hop is one request on the wire: the call's own, or one that a redirect led to.
@@ -49,7 +52,7 @@ func (c *Client) Do(ctx context.Context, call Call) (*Response, []record.Exchang
 		if err := c.origins.Check(next.url); err != nil {
 			return nil, exchanges, afterRedirect(err, exchanges)
 		}
-		response, exchange, err := c.send(ctx, next, call.Jar)
+		response, exchange, err := c.send(ctx, next, call.Jar, cmp.Or[http.RoundTripper](call.Transport, c.transport))
 		exchanges = append(exchanges, exchange)
 		if err != nil {
 			return nil, exchanges, classify(ctx, next.url, err)
@@ -104,7 +107,7 @@ func (h *hop) redirect(response *Response) error {
 	return nil
 }
 
-func (c *Client) send(ctx context.Context, h *hop, jar http.CookieJar) (_ *Response, exchange record.Exchange, _ error) {
+func (c *Client) send(ctx context.Context, h *hop, jar http.CookieJar, transport http.RoundTripper) (_ *Response, exchange record.Exchange, _ error) {
 	header := h.header.Clone()
 	addCookies(header, jar, h.url)
 	exchange = record.Exchange{Method: h.method, URL: h.url.String(), RequestHeaders: header, RequestBody: h.body.shown}
@@ -114,7 +117,7 @@ func (c *Client) send(ctx context.Context, h *hop, jar http.CookieJar) (_ *Respo
 	if err := c.checkProxied(ctx, h.url); err != nil {
 		return nil, exchange, err
 	}
-	answer, err := c.transport.RoundTrip(h.request(ctx, header))
+	answer, err := transport.RoundTrip(h.request(ctx, header))
 	if err != nil {
 		return nil, exchange, err
 	}

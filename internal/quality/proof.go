@@ -28,13 +28,14 @@ type Proofs struct {
 
 // Proof is how one case did under injected faults.
 type Proof struct {
-	Name        string    `json:"name"`
-	File        string    `json:"file"`
-	Fingerprint string    `json:"fingerprint" doc:"Of the case as it was proven. The proof lapses when this changes."`
-	Verdict     Verdict   `json:"verdict" enum:"PROVEN,WEAK,NOT_PASSING"`
-	Score       Ratio     `json:"score" doc:"The faults caught, lesser ones too."`
-	Why         lang.Text `json:"why,omitzero" required:"false" doc:"What kept a clean run from passing, or why no fault applies."`
-	Faults      []Fault   `json:"faults"`
+	Name          string    `json:"name"`
+	File          string    `json:"file"`
+	Fingerprint   string    `json:"fingerprint" doc:"Of the case as it was proven. The proof lapses when this changes."`
+	Verdict       Verdict   `json:"verdict" enum:"PROVEN,WEAK,NOT_PASSING"`
+	Score         Ratio     `json:"score" doc:"The faults caught, lesser ones too."`
+	Why           lang.Text `json:"why,omitzero" required:"false" doc:"What kept a clean run from passing, or why no fault applies."`
+	Faults        []Fault   `json:"faults"`
+	UnusedWaivers []string  `json:"unused_waivers,omitempty" doc:"The waivers of the case file that name no fault."`
 }
 
 // Fault is one injected fault, and what became of it.
@@ -49,7 +50,11 @@ type Fault struct {
 	CaughtBy lang.Text `json:"caught_by,omitzero" required:"false"`
 	Risk     lang.Text `json:"risk,omitzero" required:"false" doc:"What could break unnoticed."`
 	Proposal string    `json:"proposal,omitempty" doc:"Steps, as YAML, that would catch it."`
-	Waiver   *Waiver   `json:"waiver,omitempty"`
+	// ProposalAfter is where the proposal goes.
+	ProposalAfter int     `json:"proposal_after,omitempty" doc:"The planned step that the proposal goes right after."`
+	Waiver        *Waiver `json:"waiver,omitempty"`
+	EndedEarly    bool    `json:"ended_early,omitempty" doc:"A wait was cut short, since its end was known."`
+	Instances     []int   `json:"instances,omitempty" doc:"Its runs, one a data row, in the record in the folder faults."`
 }
 
 // Waiver is a person's word that a surviving fault does not matter.

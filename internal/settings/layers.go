@@ -56,6 +56,8 @@ type layers struct {
 	problems testcase.Problems
 	// forServer says that the environment need not be in sentinel.yaml.
 	forServer bool
+	// protected has the addresses of the file's protected environments, whose origins are so under any name.
+	protected []string
 }
 
 func newLayers() *layers { return &layers{keys: defaults(), vars: map[string]string{}} }
@@ -71,6 +73,7 @@ func (l *layers) read(file *testcase.File, node *tree.Node) {
 	if node.Get("openapi") != nil && l.keys.OpenAPI != "" {
 		l.keys.OpenAPI = testcase.Resolve(file.Dir, l.keys.OpenAPI)
 	}
+	l.keys.Protected = l.keys.Protected || before.Protected
 	l.keys.Headers = testcase.OverrideHeaders(before.Headers, l.keys.Headers)
 	l.keys.AllowOrigins = append(before.AllowOrigins, l.keys.AllowOrigins...)
 	limits, earlier := reflect.ValueOf(&l.keys.Limits).Elem(), reflect.ValueOf(before.Limits)
@@ -153,6 +156,9 @@ func (l *layers) readEnvironments(file *testcase.File, environments *tree.Node, 
 			other.Members = slices.DeleteFunc(slices.Clone(other.Members), func(key tree.Member) bool { return key.Key == "ca" })
 			unused.read(file, &other)
 			l.problems = append(l.problems, unused.problems...)
+			if unused.keys.Protected {
+				l.protected = append(l.protected, unused.keys.WebURL, unused.keys.APIURL)
+			}
 		}
 	}
 	if chosen != "" && !l.forServer && !slices.Contains(names, chosen) {

@@ -91,6 +91,8 @@ func compoundKindOf(name string) kind {
 		return kind{(*reader).pairs, "map; a list repeats its key", shared("pairs")}
 	case "headers":
 		return kind{(*reader).headers, "map; a list repeats its key", shared("pairs")}
+	case "waivers":
+		return kind{(*reader).waivers, "map of text", shared("reasons")}
 	case "parts":
 		return kind{(*reader).parts, "map of text or `{file}`; a list repeats its key", shared("parts")}
 	case "json":

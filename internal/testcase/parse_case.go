@@ -34,6 +34,7 @@ type caseKeys struct {
 	Alone     bool          `arg:"alone" doc:"Runs at the end of the run, with no other case of that run beside it."`
 	Login     string        `arg:"login" is:"flow" doc:"The flow whose signed-in state the case starts from."`
 	Skip      string        `arg:"skip" doc:"Why the case is not run."`
+	Waive     []Pair        `arg:"waive" is:"waivers" doc:"Faults that may survive a proof, by their IDs, each with the reason."`
 	Generated bool          `arg:"generated" doc:"Marks a generated case."`
 	Writes    bool          `arg:"writes" doc:"Marks a generated case that changes data, which runs only with --allow-writes."`
 	Viewport  Viewport      `arg:"viewport" is:"viewport" doc:"The page's size."`
@@ -84,7 +85,7 @@ func (f *File) Cases() []Draft {
 		drafts[i].Case = &Case{
 			Name: keys.Name, File: f.Name, Line: node.Line, Priority: cmp.Or(keys.Priority, r.priority, DefaultPriority),
 			Tags: keys.Tags, Scenario: keys.Scenario, Covers: keys.Covers, Vars: keys.Vars, Timeout: keys.Timeout, Locks: keys.Locks,
-			Skip: skipReason(keys.Skip), Generated: keys.Generated, Writes: keys.Writes, Alone: keys.Alone,
+			Skip: skipReason(keys.Skip), Generated: keys.Generated, Writes: keys.Writes, Alone: keys.Alone, Waivers: keys.Waive,
 			Overrides: Overrides{
 				Viewport: keys.Viewport, Locale: keys.Locale, Timezone: keys.Timezone, Headers: keys.Headers, Proxy: keys.Proxy, CAFiles: keys.CA,
 			},
@@ -192,6 +193,21 @@ func (r *reader) data(f *field, node *tree.Node) any {
 	}
 	file, _ := r.text(f, node, template.Plain)
 	return DataFile{File: file}
+}
+
+func (r *reader) waivers(_ *field, node *tree.Node) any {
+	if node.Kind != tree.Map {
+		r.fail(node.Position, "waive is a map, such as {click-save.error-500: the reason}")
+	}
+	var waivers []Pair
+	for _, member := range node.Members {
+		reason := strings.TrimSpace(member.Value.Text)
+		if member.Value.Kind != tree.String || reason == "" {
+			r.fail(member.Position, "a waiver needs a reason, in words")
+		}
+		waivers = append(waivers, Pair{member.Key, reason})
+	}
+	return waivers
 }
 
 func (r *reader) viewport(f *field, node *tree.Node) any {

@@ -65,6 +65,7 @@ func sharedDefinitions() object {
 		"template":  object{"type": "string", "pattern": `\{\{.+\}\}`},
 		"bool":      anyOf(object{"type": "boolean"}, ref("template")),
 		"duration":  anyOf(object{"type": "string", "pattern": `^([0-9.]+ ?(ms|s|m|h))+$`}, ref("template")),
+		"reasons":   object{"type": "object", "additionalProperties": object{"type": "string", "minLength": 1}},
 		"pairs":     mapOf(ref("texts")),
 		"parts":     mapOf(listOrOne(anyOf(ref("text"), file))),
 		"variables": mapOf(true),
