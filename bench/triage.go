@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -42,12 +43,13 @@ func scoreDiagnosis(ctx context.Context, o options, root string) (string, error)
 	}
 	var runs []*induced
 	var group errgroup.Group
+	var starting sync.Mutex
 	group.SetLimit(triageRunsAtOnce)
 	for _, app := range apps {
 		for i, in := range append([]inducement{{Fault: "no fault"}}, app.Induce...) {
 			r := &induced{inducement: in, app: app, dir: filepath.Join(root, "triage", fmt.Sprintf("%s-%02d", app.name, i))}
 			runs = append(runs, r)
-			group.Go(func() error { r.err = r.make(ctx, o); return nil })
+			group.Go(func() error { r.err = r.make(ctx, o, &starting); return nil })
 		}
 	}
 	_ = group.Wait()
@@ -57,7 +59,7 @@ func scoreDiagnosis(ctx context.Context, o options, root string) (string, error)
 	for _, r := range runs {
 		for again := 0; r.err != nil && ctx.Err() == nil && again < 2; again++ { // a busy machine can spoil a run; its diagnoses have not been seen
 			log.Printf("again, alone: %s (%s): %v", filepath.Base(r.dir), r.Fault, r.err)
-			r.err = r.make(ctx, o)
+			r.err = r.make(ctx, o, &starting)
 		}
 		if r.err != nil {
 			errs = append(errs, fmt.Errorf("%s (%s): %w", r.dir, r.Fault, r.err))
@@ -76,8 +78,11 @@ func scoreDiagnosis(ctx context.Context, o options, root string) (string, error)
 	return diagnosisReport(failures), nil
 }
 
-// make runs the real binary against a site of its own.
-func (r *induced) make(ctx context.Context, o options) error {
+// make runs the real binary against a site of its own. It holds starting until the first request comes, so a busy machine starts fewer runs.
+func (r *induced) make(ctx context.Context, o options, starting *sync.Mutex) error {
+	starting.Lock()
+	started := sync.OnceFunc(starting.Unlock)
+	defer started()
 	if err := errors.Join(ctx.Err(), os.RemoveAll(r.dir), r.app.writeCases(filepath.Join(r.dir, "cases"), r.app.cases(r.inducement))); err != nil {
 		return err
 	}
@@ -85,7 +90,7 @@ func (r *induced) make(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	front, err := newFront(site, r.inducement)
+	front, err := newFront(site, r.inducement, started)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ type front struct {
 	site    http.Handler
 	in      inducement
 	address string
+	asked   func() // called at each request
 
 	mu       sync.Mutex
 	server   *http.Server
@@ -29,8 +30,8 @@ type front struct {
 	answered []chan struct{} // likewise
 }
 
-func newFront(site http.Handler, in inducement) (*front, error) {
-	f := &front{site: site, in: in, address: "127.0.0.1:0", claimed: make([]bool, len(in.Order))}
+func newFront(site http.Handler, in inducement, asked func()) (*front, error) {
+	f := &front{site: site, in: in, asked: asked, address: "127.0.0.1:0", claimed: make([]bool, len(in.Order))}
 	for range in.Order {
 		f.answered = append(f.answered, make(chan struct{}))
 	}
@@ -62,6 +63,7 @@ func (f *front) close(forGood bool) error {
 }
 
 func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	f.asked()
 	body, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	request := fmt.Sprintf("%s %s %s", r.Method, r.URL.RequestURI(), body)

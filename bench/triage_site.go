@@ -44,7 +44,8 @@ func newSite(app *application, in inducement) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{seed: []map[string][]row{app.Data, in.Leftover}, private: in.Cause == "", databases: map[string]map[string][]row{}, counts: map[string]int{}}
+	s := &site{seed: []map[string][]row{app.Data, in.Leftover}, private: in.Cause == ""}
+	s.databases, s.counts = map[string]map[string][]row{}, map[string]int{}
 	all := template.New("").Delims("<%", "%>").Funcs(s.tableFunctions()).Funcs(s.answerFunctions())
 	for pattern, source := range routes {
 		page, err := all.New(pattern).Parse(source)

@@ -48,7 +48,8 @@ induce:
   - {cause: PRODUCT, fault: an error inside a 200, fails: [导出报表], edit: ['{"code": 0, "msg": "报表已生成"}', '{"code": 500, "msg": "系统繁忙，请稍后再试"}']}
   - {cause: PRODUCT, fault: the reject button is missing, fails: [驳回申请],
     edit: ["<button onclick=\"post('/oa/api/decide/<% .id %>', {state: '已驳回'})\">驳回</button>", '']}
-  - {cause: PRODUCT, fault: a page crashes now and then, fails: [工作台显示年假余额], edit: [<h1>工作台, '<% if once %><% index (all "none") 3 %><% end %><h1>工作台']}
+  - {cause: PRODUCT, fault: a page crashes now and then, fails: [工作台显示年假余额],
+    edit: [<h1>工作台, '<% if once %><% index (all "none") 3 %><% end %><h1>工作台']}
   - {cause: ENVIRONMENT, fault: connections are reset, fails: [提交请假], outage: {kind: reset, at: /oa/api/apply, for: 1s}}
   - {cause: ENVIRONMENT, fault: a restart that outlasts the retry, fails: [工作台显示年假余额, 同意申请], outage: {kind: restart, for: 8s}}
   - {cause: WAIT, fault: the report takes three seconds, fails: [导出报表], edit: ['{"code": 0, "msg": "报表', '<% delay 2800 %>{"code": 0, "msg": "报表']}

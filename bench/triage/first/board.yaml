@@ -18,7 +18,8 @@ routes:
     async function draw() {
       const cards = await call('GET', '/api/cards');
       const lane = (key, name) => `<section id="${key}"><h2>${name}</h2><ul>${cards.filter(c => c.lane == key).map(c =>
-        `<li>${c.title.trim()} <button onclick="act(call('PUT', '/api/cards/${c.id}', {lane: 'done'}), 'Card moved')">Finish</button></li>`).join('')}</ul></section>`;
+        `<li>${c.title.trim()} <button onclick="act(call('PUT', '/api/cards/${c.id}', {lane: 'done'}), 'Card moved')">Finish</button>
+          </li>`).join('')}</ul></section>`;
       root.innerHTML = `<label>New card <input id="fresh"></label>
         <button onclick="act(call('POST', '/api/cards', {title: fresh.value}), 'Card added')">Add card</button>
         ${lane('todo', 'To do')}${lane('done', 'Done')}<p id="points">${cards.reduce((sum, c) => sum + c.points, 0)} points</p>
@@ -67,7 +68,8 @@ induce:
   - {cause: ENVIRONMENT, fault: a bad gateway during a write, fails: [add a card], outage: {kind: '502', at: POST /api/cards, for: 1s}}
   - {cause: WAIT, fault: a short timeout on a slow sum, fails: [burndown at a glance], beside: [burndown shows the days left],
     edit: ['{"days"', '<% delay 1100 %>{"days"']}
-  - {cause: DATA_RACE, fault: another case adds a card, fails: [two cards are open], beside: [add a card by API], order: [POST /api/cards, GET /app.js]}
+  - {cause: DATA_RACE, fault: another case adds a card, fails: [two cards are open], beside: [add a card by API],
+    order: [POST /api/cards, GET /app.js]}
   - {cause: DATA_RACE, fault: an earlier case finished a card, fails: [two cards are open], beside: [finish a card], serial: true}
   - {cause: LOCATOR, fault: a generated class changed, fails: [burndown shows the days left], edit: [css-1x9fq2, css-8kd03m]}
   - {cause: LOCATOR, fault: a button is renamed, fails: [add a card], edit: ['>Add card<', '>Create card<']}

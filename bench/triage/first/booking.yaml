@@ -3,7 +3,9 @@ data:
   rooms: [{id: 1, name: Garden room, rate: 80}, {id: 2, name: Tower suite, rate: 150}]
   bookings: [{id: 41, guest: Ines Moreau, room: Garden room, day: '2030-05-01', total: 160}]
 routes:
-  top: <!doctype html><title>Harbour Hotel</title><nav><a href="/rooms">Rooms</a> <a href="/book">Book a stay</a> <a href="/bookings">Reservations</a></nav>
+  top: |
+    <!doctype html><title>Harbour Hotel</title>
+    <nav><a href="/rooms">Rooms</a> <a href="/book">Book a stay</a> <a href="/bookings">Reservations</a></nav>
   GET /rooms: |
     <% template "top" %><h1>Our rooms</h1><p class="offer">Featured this week - Garden room</p>
     <ul><% range all "rooms" %><li><a href="/rooms/<% .id %>"><% .name %></a></li><% end %></ul>
@@ -16,7 +18,8 @@ routes:
     <button>Reserve</button></form>
   POST /book: |
     <% if not .guest %><% status 422 %><% template "top" %><p role="alert">Enter the guest's name</p>
-    <% else if one "bookings" "room" .room "day" .day %><% status 409 %><% template "top" %><p role="alert">That room is already booked for this date</p>
+    <% else if one "bookings" "room" .room "day" .day %><% status 409 %><% template "top" %>
+    <p role="alert">That room is already booked for this date</p>
     <% else %><% $total := times .nights (one "rooms" "name" .room).rate %>
     <% redirect (print "/bookings/" (add "bookings" "guest" .guest "room" .room "day" .day "total" $total).id) %><% end %>
   GET /bookings: |
@@ -60,8 +63,10 @@ induce:
   - {cause: ENVIRONMENT, fault: a deployment answers 503, fails: [a booking opens], outage: {kind: '503', at: GET /bookings/41, for: 1s}}
   - {cause: WAIT, fault: a fixed pause is too short, fails: [the confirmation is sent], edit: ["sent', 0)", "sent', 2500)"]}
   - {cause: DATA_RACE, fault: two cases book one room, fails: [book the suite], beside: [book two nights], order: [guest=Omar, GET /book?from=offer]}
-  - {cause: DATA_RACE, fault: another case cancels the booking, fails: [a booking opens], beside: [cancel a booking], order: [/cancel, GET /bookings/41]}
+  - {cause: DATA_RACE, fault: another case cancels the booking, fails: [a booking opens], beside: [cancel a booking],
+    order: [/cancel, GET /bookings/41]}
   - {cause: LOCATOR, fault: a generated ID changed, fails: [book two nights], edit: [field_2841, field_3077]}
-  - {cause: LOCATOR, fault: the list is reordered, fails: [the first room has its rate], edit: ['<ul><% range all "rooms"', '<ul><% range reversed (all "rooms")']}
+  - {cause: LOCATOR, fault: the list is reordered, fails: [the first room has its rate],
+    edit: ['<ul><% range all "rooms"', '<ul><% range reversed (all "rooms")']}
   - {cause: FLAKY, fault: the featured room rotates, fails: [the featured room],
     edit: [week - Garden room, 'week - <% if once %>Tower suite<% else %>Garden room<% end %>']}

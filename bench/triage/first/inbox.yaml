@@ -19,7 +19,8 @@ routes:
     async function show(id) {
       try {
         const message = await ask(`/mail/messages/${id}/open`, 'POST');
-        pane.innerHTML = `<p>${message.body}</p><button onclick="ask('/mail/messages/${id}', 'DELETE').then(() => pane.textContent = 'Archived')">Archive</button>`;
+        pane.innerHTML = `<p>${message.body}</p><button onclick="ask('/mail/messages/${id}', 'DELETE')
+          .then(() => pane.textContent = 'Archived')">Archive</button>`;
       } catch (error) { pane.textContent = 'Could not open the message'; }
     }
     async function send() {
@@ -31,7 +32,8 @@ routes:
     </script>
   GET /mail/messages: <% json (all "messages") %>
   POST /mail/messages: <% json (add "messages" "subject" "Test message 1" "read" true) %>
-  POST /mail/messages/{id}/open: '<% with one "messages" "id" .id %><% json (set . "read" true) %><% else %><% status 404 %>{"error": "gone"}<% end %>'
+  POST /mail/messages/{id}/open: |
+    <% with one "messages" "id" .id %><% json (set . "read" true) %><% else %><% status 404 %>{"error": "gone"}<% end %>
   DELETE /mail/messages/{id}: <% drop "messages" "id" .id %>{}
   GET /mail/quota: '{"used": 12}'
 cases:
@@ -56,8 +58,10 @@ induce:
   - {cause: ENVIRONMENT, fault: the network stalls, fails: [read a message], outage: {kind: stall, at: /open, for: 2600ms}}
   - {cause: ENVIRONMENT, fault: the mail service times out at the gateway, fails: [two messages are unread, the newest is on top],
     outage: {kind: '504', only: /mail/messages, for: 4500ms}}
-  - {cause: WAIT, fault: delivery takes longer than a step waits, fails: [a test message is delivered], edit: ["'Delivered', 10)", "'Delivered', 2900)"]}
-  - {cause: DATA_RACE, fault: another case reads a message, fails: [two messages are unread], beside: [read a message], order: [/open, GET /inbox?view=unread]}
+  - {cause: WAIT, fault: delivery takes longer than a step waits, fails: [a test message is delivered],
+    edit: ["'Delivered', 10)", "'Delivered', 2900)"]}
+  - {cause: DATA_RACE, fault: another case reads a message, fails: [two messages are unread], beside: [read a message],
+    order: [/open, GET /inbox?view=unread]}
   - {cause: DATA_RACE, fault: another case archives the message, fails: [the report of a broken link is there], beside: [archive a message],
     order: [DELETE /mail, GET /inbox?q=link]}
   - {cause: LOCATOR, fault: a test ID is renamed, fails: [two messages are unread], edit: [testid="unread", testid="unread-count"]}

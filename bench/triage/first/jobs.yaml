@@ -45,13 +45,17 @@ induce:
   - {cause: PRODUCT, fault: one operation always answers 502, fails: [read a preset], beside: [presets are listed],
     edit: ['<% json . %>', '<% status 502 %>{"error": "cannot parse the encoder''s reply"}']}
   - {cause: ENVIRONMENT, fault: a connection is reset, fails: [create a preset], outage: {kind: reset, at: POST /v1/presets, for: 1ns}}
-  - {cause: ENVIRONMENT, fault: the gateway has no upstream, fails: [presets are listed, read a preset], outage: {kind: 503 no healthy upstream, for: 3s}}
+  - {cause: ENVIRONMENT, fault: the gateway has no upstream, fails: [presets are listed, read a preset],
+    outage: {kind: 503 no healthy upstream, for: 3s}}
   - {cause: ENVIRONMENT, fault: the network stalls, fails: [read a preset], outage: {kind: stall, at: /v1/presets/2, for: 2500ms}}
   - {cause: WAIT, fault: a fixed pause before a longer job, fails: [a job is done after a moment], beside: [a job ends], edit: [$age 50, $age 1200]}
   - {cause: WAIT, fault: polling gives up before the job ends, fails: [a job ends], edit: [$age 50, $age 3500]}
-  - {cause: DATA_RACE, fault: two cases change one preset, fails: [lower a preset], beside: [raise a preset], order: ['360', '720', GET /v1/presets/1]}
+  - {cause: DATA_RACE, fault: two cases change one preset, fails: [lower a preset], beside: [raise a preset],
+    order: ['360', '720', GET /v1/presets/1]}
   - {cause: DATA_RACE, fault: another case deletes the preset, fails: [read a preset], beside: [delete a preset], order: [DELETE, GET /v1/presets/2]}
-  - {cause: DATA_RACE, fault: the last run's preset is still there, fails: [create a preset], leftover: {presets: [{id: 9, name: square, height: 600}]}}
+  - {cause: DATA_RACE, fault: the last run's preset is still there, fails: [create a preset],
+    leftover: {presets: [{id: 9, name: square, height: 600}]}}
   - {cause: FLAKY, fault: the list has no fixed order, fails: [mobile comes first],
     edit: ['<% json (all "presets") %>', '<% if once %><% json (reversed (all "presets")) %><% else %><% json (all "presets") %><% end %>']}
-  - {cause: FLAKY, fault: either node may answer, fails: [node a answers], beside: [read a preset], edit: ['"a"', '"<% if once %>b<% else %>a<% end %>"']}
+  - {cause: FLAKY, fault: either node may answer, fails: [node a answers], beside: [read a preset],
+    edit: ['"a"', '"<% if once %>b<% else %>a<% end %>"']}

@@ -6,23 +6,27 @@ data:
     - {id: 3, payee: Fabrikam, amount: 310, state: Paid}
 routes:
   GET /portal: |
-    <!doctype html><title>Finance portal</title><h1>Accounts payable</h1><iframe id="ext-gen1042" src="/grid" width="900" height="450"></iframe><!-- survey -->
+    <!doctype html><title>Finance portal</title><h1>Accounts payable</h1><iframe id="ext-gen1042" src="/grid" width="900" height="450">
+    </iframe><!-- survey -->
   GET /about: <!doctype html><title>About</title><p>Finance portal 7.2</p>
   GET /grid: |
     <!doctype html><label>Payee filter <input id="q"></label><button onclick="load()">Apply</button><button onclick="total()">Recalculate</button>
-    <table><thead><tr><th>Payee</th><th>Amount</th><th>State</th><th></th></tr></thead><tbody id="rows"></tbody></table><p id="foot"></p><p id="sum">-</p>
+    <table><thead><tr><th>Payee</th><th>Amount</th><th>State</th><th></th></tr></thead><tbody id="rows"></tbody></table><p id="foot"></p>
+    <p id="sum">-</p>
     <script>
     function xhr(method, url, then) {
       const x = new XMLHttpRequest();
       x.open(method, url);
-      x.onload = () => x.status == 200 ? then(JSON.parse(x.responseText)) : foot.textContent = 'Error ' + x.status + ' ' + x.responseText.slice(0, 60);
+      x.onload = () => x.status == 200 ? then(JSON.parse(x.responseText))
+        : foot.textContent = 'Error ' + x.status + ' ' + x.responseText.slice(0, 60);
       x.onerror = () => foot.textContent = 'Request failed';
       x.send();
     }
     function load() {
       xhr('GET', '/entries.do?q=' + q.value, found => {
         rows.innerHTML = found.map(e => `<tr><td>${e.payee}</td><td>${e.amount.toFixed(2)}</td><td>${e.state}</td>
-          <td><button onclick="xhr('POST', '/pay.do?id=${e.id}', () => { load(); sum.textContent = 'Payment made' })">Pay</button></td></tr>`).join('');
+          <td><button onclick="xhr('POST', '/pay.do?id=${e.id}', () => { load(); sum.textContent = 'Payment made' })">Pay</button></td>
+            </tr>`).join('');
         foot.textContent = found.length + ' entries';
       });
     }
@@ -31,7 +35,9 @@ routes:
     </script>
   GET /entries.do: <% if .q %><% json (all "entries" "payee" .q) %><% else %><% json (all "entries") %><% end %>
   GET /total.do: '<% $sum := 0.0 %><% range all "entries" "state" "Open" %><% $sum = plus $sum .amount %><% end %>{"open": <% $sum %>}'
-  POST /pay.do: <% if one "entries" "id" .id "state" "Paid" %><% status 409 %>Already paid<% else %><% json (set (one "entries" "id" .id) "state" "Paid") %><% end %>
+  POST /pay.do: |
+    <% if one "entries" "id" .id "state" "Paid" %><% status 409 %>Already paid
+    <% else %><% json (set (one "entries" "id" .id) "state" "Paid") %><% end %>
 cases:
   the version is shown: [Open /about, Expect to see "Finance portal 7.2"]
   the grid loads: [Open /portal, Expect to see "3 entries"]
@@ -51,7 +57,8 @@ induce:
     edit: [<% if .q %>, '<b>Notice</b> Undefined index page<% if .q %>']}
   - {cause: PRODUCT, fault: the frame has a wrong address, fails: [the grid loads], edit: [src="/grid", src="/grid2"]}
   - {cause: PRODUCT, fault: a null pointer now and then, fails: [the outstanding sum],
-    edit: ['<% $sum := 0.0 %>', '<% if once %><% status 500 %>java.lang.NullPointerException at TotalAction.execute(TotalAction.java:88)<% end %><% $sum := 0.0 %>']}
+    edit: ['<% $sum := 0.0 %>',
+      '<% if once %><% status 500 %>java.lang.NullPointerException at TotalAction.execute(TotalAction.java:88)<% end %><% $sum := 0.0 %>']}
   - {cause: PRODUCT, fault: paying is forbidden to everyone, fails: [pay an entry, pay by API],
     edit: ['<% json (set (one "entries" "id" .id) "state" "Paid") %>', '<% status 403 %>Forbidden']}
   - {cause: ENVIRONMENT, fault: an answer is cut short, fails: [the grid loads], outage: {kind: cut, only: /entries.do, for: 1s}}
@@ -62,4 +69,5 @@ induce:
   - {cause: LOCATOR, fault: the frame's generated ID changed, fails: [the first amount], edit: [ext-gen1042, ext-gen1187]}
   - {cause: LOCATOR, fault: a button is renamed, fails: [filter by payee], edit: ['>Apply<', '>Search<']}
   - {cause: FLAKY, fault: a survey is shown to some visitors, fails: [the outstanding sum],
-    edit: [<!-- survey -->, '<% if once %><div role="dialog" style="position:fixed;inset:0;background:#fff9">How do you like the portal?</div><% end %>']}
+    edit: [<!-- survey -->,
+      '<% if once %><div role="dialog" style="position:fixed;inset:0;background:#fff9">How do you like the portal?</div><% end %>']}

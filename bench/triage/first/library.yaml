@@ -35,7 +35,8 @@ cases:
   the shelf has two books: [Open /shelf, ASSERT_COUNT: {target: {css: div.book}, equals: 2}]
 beside: [the version]
 induce:
-  - {cause: PRODUCT, fault: a field is renamed, fails: [two books are available, the shelf has two books], edit: ['{"available"', '{"availableBooks"']}
+  - {cause: PRODUCT, fault: a field is renamed, fails: [two books are available, the shelf has two books],
+    edit: ['{"available"', '{"availableBooks"']}
   - {cause: PRODUCT, fault: a loan is not recorded, fails: [lend a book], edit: ['(set $book "lent" true)', $book]}
   - cause: PRODUCT
     fault: a resolver throws now and then
@@ -50,6 +51,7 @@ induce:
   - {cause: WAIT, fault: a fixed pause before a longer rebuild, fails: [the index is rebuilt], edit: [began) 20, began) 5000]}
   - {cause: DATA_RACE, fault: two cases lend one book, fails: [a kiosk lends a book], beside: [lend a book], order: [Desk, Kiosk]}
   - {cause: LOCATOR, fault: a class is renamed, fails: [the shelf has two books], edit: [class="book", class="book-tile"]}
-  - {cause: FLAKY, fault: the suggestion is drawn by lot, fails: [a book is suggested], edit: ['"Emma"', '"<% if once %>Dune<% else %>Emma<% end %>"']}
+  - {cause: FLAKY, fault: the suggestion is drawn by lot, fails: [a book is suggested],
+    edit: ['"Emma"', '"<% if once %>Dune<% else %>Emma<% end %>"']}
   - {cause: FLAKY, fault: some visitors get a sponsored tile, fails: [the shelf has two books],
     edit: [</main>, '</main><% if once %><div class="book">Staff pick</div><% end %>']}

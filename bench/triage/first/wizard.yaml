@@ -5,7 +5,8 @@ routes:
   GET /quote: <!doctype html><title>Quote</title><h1>Travel cover</h1><quote-wizard></quote-wizard><script type="module" src="/wizard.js"></script>
   GET /terms: <!doctype html><title>Terms</title><h1>Policy terms</h1>
   GET /wizard.js: |
-    const post = (url, body) => fetch(url, {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify(body)}).then(r => r.json());
+    const post = (url, body) => fetch(url, {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify(body)})
+      .then(r => r.json());
     customElements.define('quote-wizard', class extends HTMLElement {
       connectedCallback() { this.root = this.attachShadow({mode: 'open'}); this.traveller(); }
       show(html, next) { this.root.innerHTML = html; const button = this.root.querySelector('button'); if (button) button.onclick = next; }
@@ -18,7 +19,8 @@ routes:
       }
       cover() {
         this.show(`<h2>Your cover</h2><label><input type="checkbox" name="ski"> Winter sports</label>
-          <label>Region <select name="region"><option>Europe</option><option>Worldwide</option></select></label><button>Get price</button>`, async () => {
+          <label>Region <select name="region"><option>Europe</option><option>Worldwide</option></select></label>
+            <button>Get price</button>`, async () => {
           const choice = {age: this.age, ski: this.field('ski').checked, region: this.field('region').value};
           this.show('<div role="progressbar" aria-busy="true">Asking the insurers…</div>');
           const quote = await post('/rates', choice);
