@@ -17,7 +17,7 @@ type CaseFilter struct {
 	Status string          `query:"status" doc:"A status, or NONE for no current result."`
 	Cause  quality.Cause   `query:"cause" doc:"Of a failure."`
 	Group  string          `query:"group"`
-	Proof  quality.Verdict `query:"proof"`
+	Proof  quality.Verdict `query:"proof" doc:"A verdict, or NONE for neither proven nor weak."`
 	Covers string          `query:"covers"`
 	Flaky  bool            `query:"flaky"`
 	Change string          `query:"change" enum:"any,broken,unverified,still-failing,fixed" doc:"Against the other build."`
@@ -28,7 +28,8 @@ func (f CaseFilter) picks(c *quality.Case) bool {
 	failed := c.Result.Status == record.Failed
 	return contains(f.Search, c.Name, c.File) && (f.Status == "" || f.Status == cmp.Or(string(c.Result.Status), "NONE")) &&
 		(f.Cause == "" || failed && f.Cause == c.Result.Cause) && (f.Group == "" || failed && f.Group == c.Result.Group) &&
-		(f.Proof == "" || f.Proof == c.Proof) && (f.Covers == "" || slices.Contains(c.Covers, f.Covers)) && (!f.Flaky || c.Flaky) &&
+		(f.Proof == "" || f.Proof == c.Proof || f.Proof == "NONE" && c.Proof != quality.Proven && c.Proof != quality.Weak) &&
+		(f.Covers == "" || slices.Contains(c.Covers, f.Covers)) && (!f.Flaky || c.Flaky) &&
 		(f.CaseID == 0 || f.CaseID == c.ID)
 }
 

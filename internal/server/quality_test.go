@@ -96,7 +96,7 @@ func TestTheGateIsForOneBuildAndEnvironment(t *testing.T) {
 	}
 	for query, want := range map[string]int{"cases?change=broken": 1, "cases?rule=p0-failed": 1, "cases?status=NONE": 0, "cases": 2,
 		"coverage?code=none": 0, "coverage?counted=proven": 0, "coverage?lacks=proven": 2, "coverage?lacks=covered": 0, "coverage?state=FAILING": 1, "failures": 1,
-		"failures?group=none": 0} {
+		"failures?group=none": 0, "cases?proof=NONE": 2, "cases?proof=WEAK": 0} {
 		var page store.Page[any]
 		if r.Admin.Must("GET", r.path+"/quality/"+query, nil, &page); page.Total != want {
 			t.Errorf("%s lists %d", query, page.Total)
