@@ -12,12 +12,16 @@ import {
 import type { Action } from '../../ui/review';
 import { RunButton } from '../runs/RunButton';
 import { CaseSide, NewCaseSide } from './CaseSide';
+import { CaseStability } from './CaseStability';
 import { Conflict } from './editor/Conflict';
 import { History, type Versions } from './editor/History';
 import { useSaveKey } from './editor/hooks';
 import { TextView } from './editor/TextView';
 import { useCheck } from './editor/useCheck';
 import { useDraft } from './editor/useDraft';
+import { ProofMarkTag } from './proof/ProofMarkTag';
+import { ProofSection } from './proof/ProofSection';
+import { ReviewNotice } from './Review';
 import { StepView } from './steps/StepView';
 import './cases.css';
 
@@ -116,10 +120,12 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
     <>
       <PageHeader
         title={saved?.name ?? t('New case', '新建用例')} back={{ to: to(`/cases${listSearch}`), label: t('Cases', '用例') }}
-        tags={saved && <StatusTag status={saved.status} />} actions={actions}
+        actions={actions}
+        tags={saved && <><StatusTag status={saved.status} />{saved.proof && <a href="#proof"><ProofMarkTag mark={saved.proof} /></a>}</>}
       />
       <div className="case-layout">
         <div className="stack" style={{ gap: 12 }}>
+          {saved && <ReviewNotice saved={saved} />}
           <div className="row save-bar">
             <Segmented<typeof view>
               value={view} onChange={setView} aria-label={t('View', '视图')}
@@ -138,6 +144,7 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
           {outline && !outline.asserts && outline.kind !== 'manual' && (
             <Alert type="warning" showIcon title={t('These steps expect nothing, so the case can never pass.', '这些步骤没有任何预期，因此用例永远不会通过。')} />
           )}
+          {saved && <><ProofSection saved={saved} editing={editing} dirty={draft.dirty} /><CaseStability saved={saved} /></>}
         </div>
         {saved ? <CaseSide saved={saved} /> : <NewCaseSide file={file} onFile={(next) => (setFile(next), setRefusal(undefined))} />}
       </div>

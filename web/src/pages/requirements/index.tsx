@@ -10,7 +10,7 @@ import {
 import { FilterSelect, NoMatch, oneOf, SearchBox } from '../../ui/filters';
 import { doneText, priorities, Priority, StatusAndPriorityFilters, statuses, type Action } from '../../ui/review';
 import { BulkBar, useTicks } from '../../ui/selection';
-import { Criteria } from './Criteria';
+import { Criteria, ToReview } from './Criteria';
 import { Documents } from './Documents';
 import { Generated } from './Generated';
 import { Import } from './Import';
@@ -78,8 +78,14 @@ export default function RequirementsPage() {
       render: (_, { criteria }) => `${criteria.filter(({ cases }) => cases > 0).length} / ${criteria.length}`,
     },
     {
-      title: t('Status', '状态'), width: 120,
-      render: (_, one) => <><StatusTag status={one.status} />{one.status === 'approved' && <div className="row-note">{one.approved_by}</div>}</>,
+      title: t('Status', '状态'), width: 130,
+      render: (_, one) => (
+        <>
+          <StatusTag status={one.status} />
+          {one.status === 'approved' && <div className="row-note">{one.approved_by}</div>}
+          {one.criteria.some((criterion) => criterion.review_cases) && <ToReview code={one.code} />}
+        </>
+      ),
     },
     {
       width: 220, align: 'right',

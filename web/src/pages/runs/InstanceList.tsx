@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import type { Instance, Run } from '../../api/schema.gen';
 import { capitalized, Duration, ErrorAlert, Loading, StatusTag, useFilters, usePaging, useText } from '../../ui';
 import { SearchBox } from '../../ui/filters';
+import { causeLooks, wordOf } from '../quality/tags';
 import { useRefetchOn } from './follow';
 import { hasEnded, nameOf, pathOf } from './model';
 
@@ -54,7 +55,9 @@ export function InstanceList({ list: { query, paging }, chosen, choose }: Props)
 
 function Row({ instance, current, choose }: { instance: Instance; current: boolean; choose: Props['choose'] }) {
   const t = useText();
-  const remark = instance.unreviewed > 0 ? t('Awaits a verdict', '等待人工判定') : capitalized(t(instance.failure?.summary));
+  const cause = instance.diagnosis && wordOf(t, causeLooks[instance.diagnosis.cause]);
+  const remark = instance.unreviewed > 0 ? t('Awaits a verdict', '等待人工判定')
+    : [cause, capitalized(t(instance.failure?.summary))].filter(Boolean).join(' · ');
   return (
     <button type="button" aria-current={current} onClick={() => choose(instance.number)}>
       <StatusTag status={instance.status} iconOnly />

@@ -9,13 +9,19 @@ import { RunStatus } from './RunStatus';
 /** The server's slots, and on a click this project's runs that hold one or wait for one. */
 export function Slots({ queue }: { queue: Queue }) {
   const t = useText();
+  const { to } = useProject();
   const { slots, busy, queued, runs } = queue;
   const others = busy + queued - runs.length;
   const list = (
     <div className="queue-list">
-      {runs.map((run) => <div key={run.id}><Link to={addressOf(run)}>#{run.id} {titleOf(t, run)}</Link><RunStatus run={run} /></div>)}
+      {runs.map((run) => (
+        <div key={run.id}>
+          {run.proof ? <Link to={to('/cases')}>{t(`Proof: ${run.title}`, `证明：${run.title}`)}</Link> : <Link to={addressOf(run)}>#{run.id} {titleOf(t, run)}</Link>}
+          <RunStatus run={run} />
+        </div>
+      ))}
       {others > 0 && <div className="muted">{t(`${plural(others, 'run')} of other projects`, `其他项目的运行 ${others} 个`)}</div>}
-      <div className="muted">{t('Each run takes one slot. When all are in use, runs wait their turn.', '每次运行占用一个槽位，槽位用完后依次排队。')}</div>
+      <div className="muted">{t('Each run or proof takes one slot. When all are in use, they wait their turn.', '每次运行或证明占用一个槽位，槽位用完后依次排队。')}</div>
     </div>
   );
   return (
@@ -49,7 +55,8 @@ export function Quarantined({ queue }: { queue: Queue }) {
           {t(' End the process or remove the folder named here, and the quarantine lifts.', '结束下列进程或删除下列目录后，隔离即会解除。')}
           {queue.quarantine.map((one) => (
             <div key={one.run_key}>
-              <Link to={to(`/runs/${one.run_id}`)}>{t(`Run #${one.run_id}`, `运行 #${one.run_id}`)}</Link> <code>{one.reason}</code>
+              {one.proof ? t('A proof', '一次证明') : <Link to={to(`/runs/${one.run_id}`)}>{t(`Run #${one.run_id}`, `运行 #${one.run_id}`)}</Link>}
+              {' '}<code>{one.reason}</code>
               <span className="muted"> · {t('last checked', '上次检查')} <Time at={one.checked_at} exact /></span>
             </div>
           ))}

@@ -1,9 +1,9 @@
 import { DownloadOutlined, ReloadOutlined, StopOutlined } from '@ant-design/icons';
-import { Button, Dropdown, Tooltip } from 'antd';
+import { Button, Dropdown, Tooltip, type ButtonProps } from 'antd';
 import { useState } from 'react';
 import { api, apiUrl } from '../../api/client';
 import type { Run } from '../../api/schema.gen';
-import { RoleButton, useConfirm, useText } from '../../ui';
+import { capitalized, RoleButton, useConfirm, useText, type Words } from '../../ui';
 import { addressOf, hasEnded, passedOf, pathOf } from './model';
 import { StartDialog } from './StartDialog';
 
@@ -56,25 +56,38 @@ function Export({ run }: { run: Run }) {
 function Again({ run }: { run: Run }) {
   const t = useText();
   const [which, setWhich] = useState<'all' | 'rest'>();
+  const params = { path: pathOf(run) };
   const again = api.useMutation('post', '/projects/{project}/runs/{run}/again', { meta: { inline: true } });
-  const params = { path: pathOf(run), query: { limit: 1 } };
-  const first = api.useQuery('get', '/projects/{project}/runs/{run}/instances', { params }).data?.items[0];
+  const outlook = api.useQuery('get', '/projects/{project}/runs/{run}/again', { params });
+  const { refusal, rest_refusal: restRefusal, build } = outlook.data ?? {};
   const passed = passedOf(run.counts);
   const labels = { all: t('Run again', '再次运行'), rest: t('Rerun what did not pass', '重跑未通过的用例') };
-  if (first && !first.case_id) {
-    const why = t('Its files were sent for this run alone. Run the same command again.', '本次运行的文件仅供该次使用，请重新执行原来的命令。');
-    return <Tooltip title={why}><Button disabled icon={<ReloadOutlined aria-hidden />}>{labels.all}</Button></Tooltip>;
-  }
+  const button = (name: keyof typeof labels, why: Words | undefined, look?: ButtonProps) => (
+    <Tooltip title={capitalized(t(why))}>
+      <span>
+        <RoleButton need="tester" {...look} disabled={!!why || outlook.isPending} onClick={() => (void outlook.refetch(), setWhich(name))}>
+          {labels[name]}
+        </RoleButton>
+      </span>
+    </Tooltip>
+  );
   return (
     <>
-      {passed > 0 && passed < run.counts.total && <RoleButton need="tester" onClick={() => setWhich('rest')}>{labels.rest}</RoleButton>}
-      <RoleButton need="tester" type="primary" icon={<ReloadOutlined />} onClick={() => setWhich('all')}>{labels.all}</RoleButton>
+      {passed > 0 && passed < run.counts.total && button('rest', restRefusal)}
+      {button('all', refusal, { type: 'primary', icon: <ReloadOutlined /> })}
       {which && (
         <StartDialog
-          title={labels[which]} environment={run.environment_id} close={() => setWhich(undefined)}
-          start={(settings) => again.mutateAsync({ params: { path: pathOf(run) }, body: { ...settings, only_not_passed: which === 'rest' } })}
+          title={labels[which]} environment={run.environment_id} build={build} close={() => setWhich(undefined)}
+          start={({ environment_id: environment, options }) => {
+            // The label that was only kept is left to the server, which drops it if another build has come meanwhile.
+            const kept = environment === run.environment_id && options.build === build;
+            const labelled = { options: kept ? { ...options, build: undefined } : options, no_build: !options.build };
+            return again.mutateAsync({ params, body: { environment_id: environment, ...labelled, only_not_passed: which === 'rest' } });
+          }}
         >
           {t('The cases and the environment are taken as they are now.', '用例和环境均以当前内容为准。')}
+          {run.build && run.environment_id && !build
+            && t(` Another build has been tested there since ${run.build}, so that label is not kept.`, `在 ${run.build} 之后，该环境测试过其他构建，因此不再沿用这个标签。`)}
         </StartDialog>
       )}
     </>

@@ -14,9 +14,12 @@ interface Props extends Pick<ButtonProps, 'type' | 'size' | 'disabled' | 'childr
   drafts?: boolean;
   /** Of the run. */
   title?: string;
+  /** What the dialog begins with. */
+  environment?: number;
+  build?: string;
 }
 
-export function RunButton({ cases, filter, drafts = !!cases, title, children, disabled, ...button }: Props) {
+export function RunButton({ cases, filter, drafts = !!cases, title, environment, build, children, disabled, ...button }: Props) {
   const t = useText();
   const { path } = useProject();
   const [asking, setAsking] = useState(false);
@@ -33,7 +36,7 @@ export function RunButton({ cases, filter, drafts = !!cases, title, children, di
       </RoleButton>
       {asking && (
         <StartDialog
-          title={t('New run', '新建运行')} close={() => setAsking(false)}
+          title={t('New run', '新建运行')} environment={environment} build={build} close={() => setAsking(false)}
           start={(settings) => start.mutateAsync({
             params: { path }, body: { ...settings, title: [...(title ?? (cases ? '' : what))].slice(0, 200).join(''), cases, filter, drafts },
           })}

@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { useRef } from 'react';
-import { useParams } from 'react-router';
+import { Link, useParams } from 'react-router';
 import { api } from '../../api/client';
 import type { Run } from '../../api/schema.gen';
 import { ErrorAlert, Loading, PageHeader, Time, useFilters, useProject, useText } from '../../ui';
@@ -20,13 +20,20 @@ export default function RunPage() {
   const { data: run, error, refetch } = useRun(id, Number(useParams().runId) || 0);
   const back = { to: to('/runs'), label: t('Runs', '运行') };
   if (!run) return error ? <><PageHeader title={t('Run', '运行')} back={back} /><ErrorAlert error={error} retry={refetch} /></> : <Loading />;
+  const build = t(`build ${run.build}`, `构建 ${run.build}`);
   // The key keeps all that belongs to one run, its live picture above all, from the next.
   return (
     <div key={run.key}>
       <PageHeader
         title={titleOf(t, run)} back={back} tags={<span role="status" aria-label={t('Run status', '运行状态')}><RunStatus run={run} /></span>}
         actions={<><LiveView run={run} /><RunActions run={run} /></>}
-        description={<>#{run.id} · <span title={run.web_url || run.api_url}>{targetOf(run)}</span> · {run.started_by} · <Time at={run.created_at} exact /></>}
+        description={(
+          <>
+            #{run.id} · <span title={run.web_url || run.api_url}>{targetOf(run)}</span>
+            {run.build && <> · {run.build_id ? <Link to={to(`/quality-cockpit?build_id=${run.build_id}`)}>{build}</Link> : build}</>}
+            {' · '}{run.started_by} · <Time at={run.created_at} exact />
+          </>
+        )}
       />
       <div className="stack">
         <RunNotices run={run} />
@@ -54,7 +61,7 @@ function Instances({ run }: { run: Run }) {
   const named = Number(filters.get('instance')) || undefined;
   const foremost = useForemost(run, !named && !hasEnded(run));
   const chosen = named ?? foremost ?? list.query.data?.items[0]?.number;
-  const name = (instance: number | undefined) => filters.set({ instance, page: filters.get('page') });
+  const name = (instance: number | undefined) => filters.set({ instance, attempt: null, step: null, page: filters.get('page') });
   function choose(instance: number) {
     name(instance);
     if (pane.current && pane.current.getBoundingClientRect().top < 0) pane.current.scrollIntoView();

@@ -41,7 +41,7 @@ export function RunSummary({ run }: { run: Run }) {
           {tally(run.counts).toReversed().map(({ status, count }) => (
             <button
               key={status} type="button" className="count" aria-pressed={shown === status}
-              onClick={() => filters.set({ status: shown === status ? null : status, instance: null })}
+              onClick={() => filters.set({ status: shown === status ? null : status, instance: null, attempt: null, step: null })}
             >
               <i style={{ background: statusColor(status) }} /><b>{count}</b> {t(statusText(status))}
             </button>

@@ -17,7 +17,10 @@ export const runColumns = (t: Translate): TableColumnsType<Run> => [
       <div className="counts-cell"><CountsBar counts={counts} /><span className="nowrap muted">{passedOf(counts)} / {counts.total}</span></div>
     ),
   },
-  { key: 'environment', title: t('Environment', '环境'), width: 140, ellipsis: true, render: (_, run) => targetOf(run) },
+  {
+    key: 'environment', title: t('Environment · build', '环境 · 构建'), width: 170, ellipsis: true,
+    render: (_, run) => <span title={`${targetOf(run)} ${run.build}`}>{targetOf(run)}{run.build && <span className="muted"> · {run.build}</span>}</span>,
+  },
   { key: 'who', title: t('Started by', '发起人'), width: 100, ellipsis: true, dataIndex: 'started_by' },
   { key: 'when', title: t('When', '时间'), width: 124, render: (_, run) => <Time at={run.created_at} /> },
   {

@@ -4,6 +4,7 @@ import { useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import type { Run, RunOptions } from '../../api/schema.gen';
 import { ErrorAlert, Loading, useLanguage, useProject, useText } from '../../ui';
+import { BuildField } from './BuildField';
 import { FirstEnvironment } from './FirstEnvironment';
 import { keptInBrowser } from './kept';
 import { addressOf } from './model';
@@ -14,12 +15,16 @@ interface Props {
   children?: ReactNode;
   /** Preferred to the one that was used last. */
   environment?: number;
+  /** The label to begin with, in that environment alone. */
+  build?: string;
+  /** It starts a proof job, and stays on the page. */
+  proof?: boolean;
   start: (settings: { environment_id: number; options: RunOptions }) => Promise<Run>;
   close: () => void;
 }
 
 /** Asks where and how to run, starts the run and goes to it. */
-export function StartDialog({ title, children, environment, start, close }: Props) {
+export function StartDialog({ title, children, environment, build = '', proof, start, close }: Props) {
   const t = useText();
   const lang = useLanguage();
   const navigate = useNavigate();
@@ -29,19 +34,22 @@ export function StartDialog({ title, children, environment, start, close }: Prop
   const [wanted, setWanted] = useState(() => environment ?? Number(keptInBrowser.getItem(lastKey)));
   const [writes, setWrites] = useState(false);
   const [retries, setRetries] = useState(0);
+  const [typed, setTyped] = useState<string>();
   const [outcome, setOutcome] = useState<{ pending?: boolean; error?: unknown }>({});
   const all = environments.data?.items ?? [];
   // A protected environment is only ever chosen on purpose.
-  const chosen = all.find((one) => one.id === wanted) ?? all.find((one) => !one.protected);
+  const chosen = all.find((one) => one.id === wanted && !(proof && one.protected)) ?? all.find((one) => !one.protected);
+  const label = typed ?? (chosen?.id === environment ? build : '');
 
   async function submit() {
     if (!chosen || outcome.pending) return;
     setOutcome({ pending: true });
     try {
-      const run = await start({ environment_id: chosen.id, options: { allow_writes: writes && !chosen.protected, retries, lang } });
+      const options = { allow_writes: writes && !chosen.protected, retries, lang, build: label.trim() || undefined };
+      const run = await start({ environment_id: chosen.id, options });
       keptInBrowser.setItem(lastKey, String(chosen.id));
       close();
-      await navigate(addressOf(run));
+      if (!proof) await navigate(addressOf(run));
     } catch (error) {
       setOutcome({ error });
     }
@@ -49,8 +57,8 @@ export function StartDialog({ title, children, environment, start, close }: Prop
 
   return (
     <Modal
-      open title={title} width={480} okText={t('Start run', '开始运行')} okButtonProps={{ disabled: !chosen }} confirmLoading={outcome.pending}
-      onOk={() => void submit()} onCancel={close}
+      open title={title} width={480} okText={proof ? t('Start proof', '开始证明') : t('Start run', '开始运行')}
+      okButtonProps={{ disabled: !chosen }} confirmLoading={outcome.pending} onOk={() => void submit()} onCancel={close}
     >
       <div className="stack">
         {children && <div className="muted">{children}</div>}
@@ -59,18 +67,26 @@ export function StartDialog({ title, children, environment, start, close }: Prop
         {environments.data?.total === 0 && <FirstEnvironment />}
         {all.length > 0 && (
           <Form layout="vertical" onFinish={() => void submit()}>
-            <Form.Item label={t('Environment', '环境')} htmlFor="run-environment" extra={chosen?.web_url || chosen?.api_url}>
+            <Form.Item
+              label={t('Environment', '环境')} htmlFor="run-environment"
+              extra={proof && !chosen ? t('Faults are never injected on a protected environment.', '不能在受保护的环境中注入故障。') : chosen?.web_url || chosen?.api_url}
+            >
               <Select
                 id="run-environment" value={chosen?.id} onChange={setWanted} placeholder={t('Choose one', '请选择')}
-                options={all.map((one) => ({ value: one.id, label: one.name }))}
+                options={all.map(({ id: value, name, protected: kept }) => (
+                  proof && kept ? { value, label: t(`${name} (protected)`, `${name}（受保护）`), disabled: true } : { value, label: name }
+                ))}
               />
             </Form.Item>
-            <Form.Item
-              label={t('Retries', '重试次数')} htmlFor="run-retries"
-              extra={t('A case that passes only on a retry is marked as such.', '重试后才通过的用例会单独标出。')}
-            >
-              <InputNumber id="run-retries" min={0} max={10} precision={0} value={retries} onChange={(value) => setRetries(value ?? 0)} />
-            </Form.Item>
+            {!proof && <BuildField value={label} given={!!label && typed === undefined} onChange={setTyped} />}
+            {!proof && (
+              <Form.Item
+                label={t('Retries', '重试次数')} htmlFor="run-retries"
+                extra={t('A case that passes only on a retry is marked as such.', '重试后才通过的用例会单独标出。')}
+              >
+                <InputNumber id="run-retries" min={0} max={10} precision={0} value={retries} onChange={(value) => setRetries(value ?? 0)} />
+              </Form.Item>
+            )}
             {chosen?.protected ? (
               <Alert type="warning" showIcon title={t('This environment is protected: generated cases that write are skipped.', '该环境受保护：会写入数据的生成用例将被跳过。')} />
             ) : (

@@ -2,9 +2,10 @@ import { Alert, Tabs } from 'antd';
 import type { ReactNode } from 'react';
 import { api } from '../../../api/client';
 import type { Failure, InstanceDetail, LoggedRequest, Run, Step } from '../../../api/schema.gen';
-import { ErrorAlert, plural, useText } from '../../../ui';
+import { ErrorAlert, plural, useFilters, useText } from '../../../ui';
 import { useRefetchOn } from '../follow';
 import { hasEnded, pathOf, stepText } from '../model';
+import { Diagnosis } from './Diagnosis';
 import { FailureCard } from './FailureCard';
 import { ConsoleLog, isConsoleError, isNetworkError, NetworkLog, Requests } from './Logs';
 import { Curl, Screenshots } from './parts';
@@ -24,6 +25,7 @@ function requestBehind(step: Step, requests: LoggedRequest[]) {
 /** One try at an instance: why it did not pass, and then its steps and logs. */
 export function Attempt({ run, instance, attempt }: { run: Run; instance: InstanceDetail; attempt: number }) {
   const t = useText();
+  const pointed = Number(useFilters().get('step')) || undefined;
   const params = { path: { ...pathOf(run), number: instance.number }, query: { attempt } };
   const query = api.useQuery('get', '/projects/{project}/runs/{run}/instances/{number}/logs', { params });
   useRefetchOn(instance.revision, query, 500);
@@ -49,7 +51,7 @@ export function Attempt({ run, instance, attempt }: { run: Run; instance: Instan
     label: <>{label} <span className="muted">{count}</span>{errors > 0 && <span className="wrong"> · {t(plural(errors, 'error'), `${errors} 条出错`)}</span>}</>,
   }];
   const tabs = [
-    ...tab('steps', t('Steps', '步骤'), steps.length, 0, <Steps run={run} steps={steps} culprit={culprit} />),
+    ...tab('steps', t('Steps', '步骤'), steps.length, 0, <Steps run={run} steps={steps} culprit={culprit} pointed={pointed} />),
     ...tab('requests', t('Requests', '请求'), requests.length, 0, <Requests requests={requests} />),
     ...tab('console', t('Console', '控制台'), messages.length, messages.filter(isConsoleError).length, <ConsoleLog entries={messages} />),
     ...tab('network', t('Network', '网络'), network.length, network.filter(isNetworkError).length, <NetworkLog entries={network} />),
@@ -64,11 +66,12 @@ export function Attempt({ run, instance, attempt }: { run: Run; instance: Instan
           {shot}
         </FailureCard>
       )}
+      {open.length === 0 && <Diagnosis run={run} instance={instance} />}
       <Screenshots run={run} evidence={loose} label={t('Screenshot of the page', '页面截图')} />
       <ErrorAlert error={query.error} retry={query.refetch} />
       {damaged.length > 0 && <Alert type="warning" showIcon title={t('Missing, or not as recorded: ', '已丢失或与记录不符：') + damaged.join(', ')} />}
       {leftOut > 0 && <Alert type="info" showIcon title={t('The logs are too long to show whole. Export the folder for the rest.', '日志过长，未全部显示，其余内容请导出完整目录查看。')} />}
-      {tabs.length > 0 ? <Tabs size="small" items={tabs} /> : !failure && (
+      {tabs.length > 0 ? <Tabs key={pointed} size="small" items={tabs} /> : !failure && (
         <div className="muted">{hasEnded(instance) ? t('No step ran.', '没有执行任何步骤。') : t('Its steps appear here once it starts.', '开始运行后，步骤会显示在这里。')}</div>
       )}
     </>

@@ -1,9 +1,8 @@
 import { Alert, Segmented } from 'antd';
-import { useState } from 'react';
 import { Link } from 'react-router';
 import { api } from '../../../api/client';
 import type { Run } from '../../../api/schema.gen';
-import { Duration, ErrorAlert, Loading, StatusTag, useProject, useText } from '../../../ui';
+import { Duration, ErrorAlert, Loading, StatusTag, useFilters, useProject, useText } from '../../../ui';
 import { useRefetchOn } from '../follow';
 import { hasEnded, nameOf, pathOf } from '../model';
 import { Attempt } from './Attempt';
@@ -13,14 +12,14 @@ import { GivenVerdict } from './Verdict';
 export function InstancePane({ run, number }: { run: Run; number: number }) {
   const t = useText();
   const { to } = useProject();
-  const [earlier, setEarlier] = useState<number>();
+  const filters = useFilters();
   const query = api.useQuery('get', '/projects/{project}/runs/{run}/instances/{number}', { params: { path: { ...pathOf(run), number } } });
   const instance = query.data;
   useRefetchOn(instance && hasEnded(instance) && !hasEnded(run) ? undefined : run.revision, query, 150);
   if (!instance) return <div className="instance">{query.error ? <ErrorAlert error={query.error} retry={query.refetch} /> : <Loading />}</div>;
 
   const attempts = [...new Set(instance.steps.map(({ attempt }) => attempt))];
-  const attempt = earlier ?? (instance.attempt || attempts[0] || 0);
+  const attempt = attempts.find((one) => one === Number(filters.get('attempt'))) ?? (instance.attempt || attempts[0] || 0);
   const leftovers = instance.cleanup === 'FAILED' ? t('Cleanup did not succeed, so test data may be left behind.', '清理未能完成，可能留下了测试数据。')
     : instance.cleanup === 'NOT_RUN' && instance.steps.some(({ phase, status }) => phase !== 'login' && status !== 'NOT_RUN')
       && t('Cleanup did not run, so test data may be left behind.', '清理没有执行，可能留下了测试数据。');
@@ -44,7 +43,8 @@ export function InstancePane({ run, number }: { run: Run; number: number }) {
       {attempts.length > 1 && (
         <div>
           <Segmented
-            aria-label={t('Attempt', '尝试')} value={attempt} onChange={setEarlier}
+            aria-label={t('Attempt', '尝试')} value={attempt}
+            onChange={(next) => filters.set({ instance: number, attempt: next, step: null, page: filters.get('page') })}
             options={attempts.map((value) => ({ value, label: t(`Attempt ${value}`, `第 ${value} 次尝试`) }))}
           />
         </div>

@@ -16,29 +16,33 @@ interface Props {
   steps: Step[];
   /** The step whose failure and screenshot stand above the list. */
   culprit: Step | undefined;
+  /** The number of the step that a link leads to. */
+  pointed: number | undefined;
 }
 
-export function Steps({ run, steps, culprit }: Props) {
+export function Steps({ run, steps, culprit, pointed }: Props) {
   const t = useText();
   const phased = steps.some(({ phase }) => phase !== 'steps');
   return (
     <ol className="steps" aria-label={t('Steps', '步骤')}>
       {steps.map((step, i) => (
         <li key={step.position}>
-          {phased && step.phase !== steps[i - 1]?.phase && <div className="phase">{t(phases[step.phase])}</div>}
-          <StepRow run={run} step={step} explained={step === culprit} />
+          {phased && step.phase !== steps[i - 1]?.phase && <div className="run-phase">{t(phases[step.phase])}</div>}
+          <StepRow run={run} step={step} explained={step === culprit} pointed={!!pointed && step.number === pointed} />
         </li>
       ))}
     </ol>
   );
 }
 
-function StepRow({ run, step, explained }: { run: Run; step: Step; explained: boolean }) {
+const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'center' });
+
+function StepRow({ run, step, explained, pointed }: { run: Run; step: Step; explained: boolean; pointed: boolean }) {
   const t = useText();
   const timed = step.status !== 'NOT_RUN' && step.status !== 'RUNNING' && !step.reviewed_by;
   const number = step.number ?? step.position;
   return (
-    <div className="step" data-status={step.status}>
+    <div className="run-step" data-status={step.status} aria-current={pointed ? 'step' : undefined} ref={pointed ? reveal : undefined}>
       <span className="number">{step.number}</span>
       <StatusTag status={step.status} iconOnly />
       <div className="body" style={{ paddingLeft: Math.min(step.depth, 4) * 14 }}>
