@@ -160,7 +160,7 @@ func in(environment store.Environment, request Request) Request {
 	return request
 }
 
-func (r *rig) now(run store.Run) store.Run { return must(r.store.Run(r.ctx, run.ProjectID, run.ID)) }
+func (r *rig) now(run store.Run) store.Run { return must(r.store.Job(r.ctx, run.ProjectID, run.ID)) }
 
 func (r *rig) await(run store.Run, reached func(store.Run) bool) store.Run {
 	r.Helper()

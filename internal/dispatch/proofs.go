@@ -57,46 +57,42 @@ func (a *activeRun) prepareProof(cases []*testcase.Case, resolved *settings.Reso
 		return err
 	}
 	// The runs made for a proof leave nothing behind: their records go with the work folder, and what they saw is not learned.
-	a.teach, host.Learner, host.Live, resolved.Protected = nil, nil, false, a.run.Protected
+	a.teach, host.Live, resolved.Protected = nil, false, a.run.Protected
 	p := &proving{origins: map[*testcase.Case]store.CaseProof{}, job: prove.Job{
 		Folder: a.d.workFolder(a.run.Key, "proof"), ID: a.run.Key, Version: a.d.options.Version, Cases: cases, Settings: resolved, Host: host,
 	}}
-	var skips []store.SkippedCase
 	for i, c := range cases {
 		origin := a.rows.origins[i]
 		p.origins[c] = store.CaseProof{
 			ProjectID: a.run.ProjectID, CaseID: origin.ID, Version: origin.Version, Footing: input.Footings[origin.ID],
 			JobID: a.run.ID, Environment: a.run.Environment, ProvedBy: a.run.StartedBy,
 		}
-		if c.Skip != "" {
-			skips = append(skips, store.SkippedCase{ID: origin.ID, Name: host.Masker.Text(c.Name), Why: host.Masker.Text(c.Skip)})
-		}
 	}
-	p.job.Progress = func(progress prove.Progress) { p.take(a.rows, progress) }
-	a.rows.change(func() {
-		a.rows.begun, a.rows.unstored.progress = true, store.ProofProgress{Skipped: len(skips), Skips: skips[:min(len(skips), mostSkips)]}
-	})
+	p.job.Progress = func(progress prove.Progress) { a.rows.change(func() { p.take(&a.rows.unstored, progress) }) }
+	a.rows.change(func() { a.rows.begun = true })
 	a.proving = p
 	return nil
 }
 
-func (p *proving) take(rows *follower, progress prove.Progress) {
-	var finished []store.CaseProof
+func (p *proving) take(into *unstoredProofs, progress prove.Progress) {
+	job, proof := &into.progress, p.origins[progress.Case]
+	job.Done, job.Planned = progress.Done, progress.Planned
 	if progress.Proof != nil {
-		c := p.job.Cases[slices.IndexFunc(p.job.Cases, func(c *testcase.Case) bool { return c.Name == progress.Proof.Name && c.File == progress.Proof.File })]
-		proof := p.origins[c]
-		proof.Proof, proof.ProvedAt, proof.Places = *progress.Proof, time.Now(), p.placesOf(c, progress.Proof.Faults)
-		finished = append(finished, proof)
+		proof.Proof, proof.ProvedAt, proof.Places = *progress.Proof, time.Now(), p.placesOf(*progress.Case, progress.Proof.Faults)
+		into.proofs = append(into.proofs, proof)
+	} else if progress.Skip != "" {
+		if job.Skipped++; job.Skipped <= mostSkips {
+			mask := p.job.Host.Masker.Text
+			job.Skips = append(job.Skips, store.SkippedCase{ID: proof.CaseID, Name: mask(progress.Case.Name), Why: mask(progress.Skip)})
+		}
 	}
-	rows.change(func() {
-		unstored := &rows.unstored
-		unstored.progress.Done, unstored.progress.Planned, unstored.proofs = progress.Done, progress.Planned, append(unstored.proofs, finished...)
-	})
 }
 
-// placesOf finds the item of the case's text that each fault's step came from.
-func (p *proving) placesOf(c *testcase.Case, faults []quality.Fault) map[string]store.StepPlace {
-	planned := engine.Prepare([]*testcase.Case{c}, p.job.Settings.Engine, p.job.Host.Masker, p.job.Host.Secret).Planned[0].Steps
+// placesOf finds the item of the case's text that each fault's proposal follows. There is none if that item, a sentence or a flow,
+// goes on to another action first.
+func (p *proving) placesOf(c testcase.Case, faults []quality.Fault) map[string]store.StepPlace {
+	c.Rows, c.Contract = nil, nil // only the steps are wanted
+	planned := engine.Prepare([]*testcase.Case{&c}, p.job.Settings.Engine, p.job.Host.Masker, p.job.Host.Secret).Planned[0].Steps
 	written := slices.Concat(c.Setup, c.Steps, c.Cleanup)
 	var places []store.StepPlace // by planned step
 	for _, step := range planned {
@@ -108,8 +104,15 @@ func (p *proving) placesOf(c *testcase.Case, faults []quality.Fault) map[string]
 	}
 	byFault := map[string]store.StepPlace{}
 	for _, fault := range faults {
-		if fault.Step >= 1 && fault.Step <= len(places) {
-			byFault[fault.ID] = places[fault.Step-1]
+		if fault.ProposalAfter == 0 {
+			continue
+		}
+		place, next := places[fault.ProposalAfter-1], fault.ProposalAfter
+		for next < len(places) && places[next] == place && planned[next].Asserts {
+			next++
+		}
+		if next == len(places) || places[next] != place {
+			byFault[fault.ID] = place
 		}
 	}
 	return byFault

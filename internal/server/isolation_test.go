@@ -67,6 +67,8 @@ func leastValue(schemas huma.Registry, schema *huma.Schema) any {
 		return leastValue(schemas, schemas.SchemaFromRef(schema.Ref))
 	case len(schema.Enum) > 0:
 		return schema.Enum[0]
+	case schema.Format == "date-time":
+		return time.Now()
 	case schema.Type == huma.TypeObject:
 		object := fields{}
 		for _, name := range schema.Required {
@@ -94,6 +96,7 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 	_, release := heldRun(t, s, full)
 	release()
 	s.Admin.Must("POST", in+"/runs", fields{"environment_id": 1, "drafts": true}, nil)
+	job := runBench{t, s, full, in}.prove(fields{"drafts": true})
 
 	operations := slices.DeleteFunc(operationsOf(s), func(operation *huma.Operation) bool { return strings.Count(operation.Path, "{") < 2 })
 	deletesLast := func(operation *huma.Operation) int {
@@ -113,7 +116,10 @@ func TestOneProjectsThingsAreNotFoundUnderAnother(t *testing.T) {
 		}
 		call := func(project int64) servertest.Answer {
 			path := strings.Replace(pathIn(project, operation), "/evidence/1", "/evidence/1.png", 1)
-			return s.Admin.Do(operation.Method, path+"?name=a.md&version=9", body) // a re-import needs these; a stale one leaves the things there
+			if strings.Contains(operation.Path, "{job}") {
+				path = strings.Replace(path, "/proofs/1", fmt.Sprint("/proofs/", job.ID), 1)
+			}
+			return s.Admin.Do(operation.Method, path+"?name=a.md&version=9&fingerprint=9", body) // some need these; a stale one leaves the things there
 		}
 		if answer := call(empty); answer.Status != 404 {
 			t.Errorf("%s %s under another project: %s", operation.Method, operation.Path, answer)

@@ -27,7 +27,7 @@ type InProofJob struct {
 type InFault struct {
 	LibraryItem
 	Version     int64  `path:"version"`
-	Fault       string `path:"fault" maxLength:"200"`
+	Fault       string `path:"fault"`
 	Fingerprint string `query:"fingerprint" required:"true" doc:"Of the proof that was seen. If that has lapsed, the answer is 409."`
 }
 

@@ -26,11 +26,11 @@ type CaseProof struct {
 	ProvedBy      string               `json:"proved_by"`
 	ProvedAt      time.Time            `json:"proved_at"`
 	Proof         quality.Proof        `json:"proof"`
-	Places        map[string]StepPlace `json:"places" doc:"By fault: where its step stands in the case's text."`
+	Places        map[string]StepPlace `json:"places" doc:"By fault: the item of the case's text that its proposal follows."`
 	Setback       *Setback             `bun:",nullzero" json:"setback,omitempty"`
 }
 
-// StepPlace is the item of a case's text that a step came from, itself or through a flow.
+// StepPlace is an item in one of a case's lists of steps.
 type StepPlace struct {
 	Phase string `json:"phase" enum:"setup,steps,cleanup"`
 	Item  int    `json:"item" doc:"From 0."`

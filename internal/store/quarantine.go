@@ -10,6 +10,7 @@ type Quarantine struct {
 	RunKey    string    `bun:",pk" json:"run_key"`
 	RunID     int64     `json:"run_id"`
 	ProjectID int64     `json:"-"`
+	Proof     bool      `bun:",scanonly" json:"proof,omitempty" doc:"It was a proof job."`
 	Reason    string    `json:"reason" doc:"What the last check found."`
 	Since     time.Time `json:"since"`
 	CheckedAt time.Time `json:"checked_at"`
@@ -17,7 +18,8 @@ type Quarantine struct {
 
 // Quarantines lists those of every project, oldest first.
 func (r Reader) Quarantines(ctx context.Context) (all []Quarantine, err error) {
-	err = r.db.NewSelect().Model(&all).Order("since").Scan(ctx)
+	err = r.db.NewSelect().Model(&all).ColumnExpr("?TableColumns, run_id IN (SELECT id FROM runs WHERE proof IS NOT NULL) AS proof").
+		Order("since").Scan(ctx)
 	return all, err
 }
 
