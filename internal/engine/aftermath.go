@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"sentinel/internal/browser"
@@ -76,7 +77,9 @@ func (in *Instance) watchPage(s *step, problem *failure.Failure, after *record.A
 	heldAt := time.Now()
 	probed()
 	after.Rereads = in.reread(s.ctx)
-	if ranOut && !after.Held && in.mayReload(traffic, acted) && (len(suspects) > 0 || in.trail.wrote || slices.ContainsFunc(traffic, writes)) {
+	opened := in.trail.lastAction == "UI_GOTO" || in.trail.lastAction == "UI_RELOAD"
+	worthIt := len(suspects) > 0 || opened && (in.trail.wrote || slices.ContainsFunc(traffic, writes))
+	if ranOut && !after.Held && worthIt && mayReload(traffic, acted, page.Where().URL) {
 		look = in.engine.settings.SecondLook
 		ctx, cancel := context.WithTimeout(s.ctx, look)
 		defer cancel()
@@ -90,11 +93,18 @@ func (in *Instance) watchPage(s *step, problem *failure.Failure, after *record.A
 
 func writes(e record.NetworkEntry) bool { return !e.Reads() }
 
-// mayReload is true if the last action opened the page, and nothing was written since.
-func (in *Instance) mayReload(traffic []record.NetworkEntry, acted time.Time) bool {
-	return (in.trail.lastAction == "UI_GOTO" || in.trail.lastAction == "UI_RELOAD") && !slices.ContainsFunc(traffic, func(e record.NetworkEntry) bool {
-		return !e.At.Before(acted) && (writes(e) || signOutRoute().MatchString(e.URL))
-	})
+// mayReload is true if the last action brought the page with a read, and the page has written nothing since.
+func mayReload(traffic []record.NetworkEntry, acted time.Time, address string) bool {
+	address, _, _ = strings.Cut(address, "#")
+	for _, e := range slices.Backward(traffic) {
+		if e.At.Before(acted) || !isRepeatable(e) {
+			return false
+		}
+		if e.Type == "Document" && e.URL == address {
+			return true
+		}
+	}
+	return false
 }
 
 // holdsNow waits for what the step wanted. An action is never done: it is enough that it could be.

@@ -134,11 +134,18 @@ func (s *scene) dependsOn(q *request) bool {
 		return entry.At.After(q.At) && (q.Type == "Script" || q.Lost() && fromBadAnswer.MatchString(entry.Text))
 	}
 	troubled := saysTrouble.MatchString(s.after.Said) || saysBusy.MatchString(s.after.Said)
+	if s.passedLater() && !s.wrongFigure() && s.onRetry(q, succeeded) {
+		return true
+	}
 	if s.overtaken(q) {
 		return troubled && !s.wrongFigure()
 	}
 	if q.writes() || troubled {
 		return true
+	}
+	// The page did answer the action, and made no mention of trouble.
+	if strings.TrimSpace(s.after.Said) != "" && s.openedAt.Before(s.actedAt) {
+		return false
 	}
 	_, figure, wrong := s.figures()
 	return (s.passedLater() || !q.At.Before(s.actedAt) && q.Type != "Script") && (!wrong || placeholder.MatchString(figure))

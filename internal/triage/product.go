@@ -31,13 +31,18 @@ func incompleteCase(s *scene) *finding {
 // serverError is the product's even if it passes on retry.
 func serverError(s *scene) *finding {
 	q, ok := last(s.near(), func(q *request) bool {
-		return q.Status >= http.StatusInternalServerError && !q.Lost() && s.isOwn(q)
+		return q.Status >= http.StatusInternalServerError && (!q.Lost() || s.showsCrash(q)) && s.isOwn(q)
 	})
 	if !ok {
 		return nil
 	}
 	summary := lang.Textf("%s answers with %d", "%s 返回 %d", q.endpoint(), q.Status)
 	return found(quality.Product, highIf(q == s.subject || !q.At.Before(s.actedAt)), summary, "error", q.endpoint()).because(q.clue())
+}
+
+// showsCrash reports whether an answer with a gateway's status holds the application's own stack trace.
+func (s *scene) showsCrash(q *request) bool {
+	return saysCrash.MatchString(q.answer) || q.step == nil && s.isPage(q) && saysCrash.MatchString(s.after.Said)
 }
 
 // isOwn is false of another site's scripts and frames.
@@ -120,6 +125,8 @@ func brokenRequest(s *scene) *finding {
 	switch p := s.probesOf(q); {
 	case !q.Lost() && !q.Pending:
 		f.Confidence = mediumIf(!q.At.Before(s.actedAt) || s.step.Type == "ASSERT_NETWORK_NO_FAILURE")
+	case !s.dependsOn(q) && !s.passedLater() && (q.Pending || s.overtaken(q)):
+		return nil
 	case len(p.repeats) > 0 && !p.recovered() && p.othersWork():
 		f.Confidence = highIf(s.failedAlike())
 		f.because(p.clues(s)...)

@@ -29,11 +29,12 @@ var (
 // What products say.
 var (
 	saysTrouble = lazily(`(?i)\berror\b|\bfail(ed|ure)?\b|could ?n[o'’]t|can ?n?[o'’]t|unable|unavailable|went wrong|try again|timed? ?out|offline|` +
-		`bad gateway|失败|错误|异常|出错|无法|不可用|重试|超时|繁忙`)
+		`gateway|oops|sorry|problem|retry|\b(50[234]|429)\b|网络|失败|错误|异常|出错|无法|不可用|重试|超时|繁忙`)
 	saysBusy = lazily(`(?i)\b(loading|saving|sending|please wait|pending|processing|calculating|generating|fetching)\b|` +
 		`加载中|正在|请稍[候后]|处理中|计算中|生成中`)
 	placeholder = lazily(`^[\s\p{Sc}0.,…?–—-]*$|^(?i:n/a|tbd)$|(…|\.\.\.)$`)
 	saysGarbage = lazily(`\b(undefined|NaN|null)\b|\[object Object\]|Exception|Traceback`)
+	saysCrash   = lazily(`Traceback|panic:|NullPointer|\b(Type|Reference|Key|Index|Value|Attribute)Error\b|nil pointer|SQLSTATE`)
 	saysTaken   = lazily(`(?i)already[ _](been )?(exists?|taken|registered|used|in[ _]use|booked|reserved|redeemed|claimed|assigned)|\bduplicate|` +
 		`\b(is|was) taken\b|must be unique|unique constraint|已存在|已经存在|已被(使用|占用|注册|预[订约定]|领取)|已注册|重复`)
 	saysContested = lazily(`(?i)(some(one|body) else|another (user|person|session|device|process|editor))|(signed|logged) in elsewhere|locked by|` +
