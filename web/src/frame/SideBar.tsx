@@ -1,6 +1,6 @@
 import {
-  ApiOutlined, AppstoreOutlined, CheckSquareOutlined, DashboardOutlined, FileTextOutlined, FolderOutlined, LogoutOutlined, PlayCircleOutlined,
-  SettingOutlined, SwapOutlined, TeamOutlined,
+  ApiOutlined, AppstoreOutlined, CheckSquareOutlined, DashboardOutlined, FileTextOutlined, FolderOutlined, FundOutlined, LogoutOutlined,
+  PlayCircleOutlined, SettingOutlined, SwapOutlined, TeamOutlined,
 } from '@ant-design/icons';
 import { Button, Dropdown } from 'antd';
 import { useState, type ReactNode } from 'react';
@@ -55,6 +55,7 @@ export function SideBar({ project }: { project?: Named }) {
       {project && (
         <nav aria-label={t('This project', '当前项目')}>
           <Item to={base} end icon={<DashboardOutlined />} label={t('Overview', '概览')} />
+          <Item to={`${base}/quality-cockpit`} icon={<FundOutlined />} label={t('Quality cockpit', '质量驾驶舱')} />
           <Item to={`${base}/requirements`} icon={<FileTextOutlined />} label={t('Requirements', '需求')} />
           <Item to={`${base}/cases`} icon={<CheckSquareOutlined />} label={t('Cases', '用例')} />
           <Item to={`${base}/contracts`} icon={<ApiOutlined />} label={t('API contracts', '接口契约')} />

@@ -13,6 +13,7 @@ const page = (path: string, load: () => Promise<{ default: ComponentType }>): Ro
 
 const projectPages = [
   page('', () => import('../pages/overview')),
+  page('quality-cockpit/:tab?', () => import('../pages/quality')),
   page('requirements', () => import('../pages/requirements')),
   page('cases', () => import('../pages/cases')),
   page('cases/:caseId', () => import('../pages/cases/CasePage')),

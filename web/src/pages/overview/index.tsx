@@ -6,6 +6,7 @@ import { RunButton } from '../runs/RunButton';
 import { RunTable } from '../runs/RunTable';
 import { Checklist } from './Checklist';
 import { Figures } from './Figures';
+import { Release } from './Release';
 import { Slots, Waiting } from './Waiting';
 import './overview.css';
 
@@ -32,6 +33,7 @@ export default function Overview() {
       {header}
       <div className="stack" style={{ gap: 24 }}>
         <Quarantined queue={queue.data} />
+        <Release />
         <Figures summary={summary.data} latest={latest} />
         <div className="columns">
           <Section title={t('Recent runs', '最近的运行')} actions={<Link to={to('/runs')}>{t('All runs', '全部运行')}</Link>}>

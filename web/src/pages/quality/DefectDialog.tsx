@@ -59,7 +59,7 @@ export function DefectDialog({ defect, from, onClose }: Props) {
   const [seen] = useState(defect); // the list under the dialog may be fetched again
   const add = api.useMutation('post', '/projects/{project}/defects', { meta: { inline: true } });
   const save = api.useMutation('put', '/projects/{project}/defects/{id}', { meta: { inline: true } });
-  const initial = seen ?? { status: 'open' as const, ...from, title: [...(from?.title ?? '')].slice(0, 300).join('') };
+  const [initial] = useState(seen ?? { status: 'open' as const, ...from, title: [...(from?.title ?? '')].slice(0, 300).join('') });
   function submit(values: DefectFields) {
     const body = { group: initial.group, run_id: initial.run_id, instance: initial.instance, ...values };
     if (!seen) return add.mutateAsync({ params: { path }, body });

@@ -65,9 +65,9 @@ export const stateLooks: Record<QualityCriterionCoverage['state'], Look> = {
 };
 
 export const levelLooks: Record<QualityRequirementCoverage['level'], Look> = {
-  FULL: ['accent', CheckCircleOutlined, 'Full', '完全覆盖'],
-  PARTIAL: ['warn', PieChartOutlined, 'Partial', '部分覆盖'],
-  NONE: ['bad', MinusCircleOutlined, 'None', '未覆盖'],
+  FULL: ['accent', CheckCircleOutlined, 'Fully covered', '完全覆盖'],
+  PARTIAL: ['warn', PieChartOutlined, 'Partly covered', '部分覆盖'],
+  NONE: ['bad', MinusCircleOutlined, 'Not covered', '未覆盖'],
 };
 
 export const defectLooks: Record<Defect['status'], Look> = {
@@ -84,8 +84,8 @@ export const wordOf = (t: Translate, [, , en, zh]: Look) => t(en, zh);
 export const choicesOf = (t: Translate, looks: Record<string, Look>) =>
   Object.entries(looks).map(([value, look]): [string, string] => [value, wordOf(t, look)]);
 
-export function CauseTag({ cause }: { cause: Cause }) {
-  return <LookTag look={causeLooks[cause]} />;
+export function CauseTag({ cause }: { cause: Cause | undefined }) {
+  return <LookTag look={cause ? causeLooks[cause] : ['muted', QuestionCircleOutlined, 'Not diagnosed', '未诊断']} />;
 }
 
 export function ConfidenceTag({ confidence }: { confidence: QualityDiagnosis['confidence'] }) {
@@ -107,8 +107,4 @@ export function ProofTag({ verdict }: { verdict: ProofVerdict | undefined }) {
 
 export function FlakyTag() {
   return <LookTag look={['warn', ThunderboltOutlined, 'Flaky', '不稳定']} />;
-}
-
-export function Priority({ of }: { of: string }) {
-  return <span className="priority" data-priority={of}>{of}</span>;
 }
