@@ -85,6 +85,12 @@ func TestTheGateFollowsWhatFailed(t *testing.T) {
 	}
 	p.exits(0, "gate good --against pay --lang zh --markdown -", "可以发布", "与 1.1 相比：变好")
 
+	setBroken()
+	p.exits(0, "run cases --build 1.1 --case pay --out again")
+	if got := p.judges("pay again", "PASS"); got.Coverage.Total.Effective != 2 {
+		t.Errorf("a case that failed and passed in one build counts as effective: %+v", got)
+	}
+
 	p.exits(2, "gate good --build 1.1", `good is of the build "1.0", and "1.1" was asked for`)
 	p.exits(2, "gate good pay", "only if they have one build")
 	p.exits(0, "run cases --build 1.0 --out elsewhere --web-url "+p.url+"/ok/")
@@ -220,6 +226,21 @@ func TestAProofCountsUntilItsCaseChanges(t *testing.T) {
 	p.exits(2, "gate out", "damaged")
 }
 
+func TestTheGateCountsWhatProveWrote(t *testing.T) {
+	p, _ := breakable(t, "a.case.yaml", cases(
+		`name: strong, priority: P0, covers: [A], steps: [API_REQUEST: /user, ASSERT_STATUS: 200, ASSERT_JSON_PATH: {path: $.id, equals: 7}]`,
+		`name: weak, priority: P0, covers: [B], steps: [API_REQUEST: /user, ASSERT_STATUS: 200]`))
+	p.HandleFunc("/user", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprint(w, `{"id": 7}`)
+	})
+	p.exits(0, "run . --out out")
+	p.exits(1, "prove . --out proofs")
+	if got := p.judges("out --proof proofs", "WARN", "weak"); got.Coverage.Total != (quality.Tally{Criteria: 2, Covered: 2, Effective: 1, Proven: 1}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestASelectionCanBeRun(t *testing.T) {
 	p, _ := breakable(t, gatedFiles...)
 	p.exits(0, "run cases --out nightly")
@@ -245,11 +266,14 @@ func TestTheShopIsHeldWhileItHasADefect(t *testing.T) {
 		server := httptest.NewServer(shop)
 		defer server.Close()
 		p.url = server.URL
-		p.exits(code, fmt.Sprintf("run requirements.en.md --case SHOP-2.1 --case AUTH-1.1 --build b%d --out b%[1]d", code))
+		p.exits(code, fmt.Sprintf("run requirements.en.md --case SHOP-2.1 --build b%d --out b%[1]d", code))
 	}
 	p.judges("b0", "WARN", "no-result")
 	if got := p.judges("b1", "BLOCK", "p0-failed", "no-result"); !strings.Contains(got.Reasons[0], "SHOP-2.1") {
 		t.Errorf("got %+v", got)
 	}
-	p.exits(1, "gate b1 --against b0", "Against b0: worse (1 broken")
+	p.exits(1, "gate b1 --against b0", "Against b0: worse (1 broken", "product defect")
+	if !strings.Contains(p.read("b1/report.html"), "Likely cause: product defect") {
+		t.Error("the report has no diagnosis")
+	}
 }

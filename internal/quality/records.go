@@ -51,6 +51,9 @@ func Assemble(runs []Recorded, proofs []Proof) Assembled {
 	versions, visits := map[caseKey]*version{}, map[caseKey][]visit{}
 	for _, run := range runs {
 		for _, loaded := range loadedCases(run) {
+			if loaded.Planned != nil && loaded.Fingerprint == "" && len(runs)+len(proofs) > 1 { // only worth its time where there is something to match
+				loaded.Fingerprint = loaded.Planned.Fingerprint()
+			}
 			known := versions[loaded.Key]
 			if known == nil {
 				a.keys = append(a.keys, loaded.Key)
@@ -135,7 +138,9 @@ func loadedCases(run Recorded) (all []loadedCase) {
 func (v *version) take(run Recorded, loaded loadedCase) {
 	v.LeftOut = loaded.LeftOut
 	for _, row := range loaded.Rows {
-		v.rows[row] = v.rows[row]
+		if _, known := v.rows[row]; !known {
+			v.rows[row] = rowResult{}
+		}
 	}
 	for _, instance := range loaded.Instances {
 		diagnosis, standing := run.Diagnoses[instance.Instance], v.rows[instance.Row]

@@ -43,9 +43,7 @@ type LeftOut struct {
 	Before int   `json:"-"` // how many planned cases were loaded before it
 }
 
-// Labels describes a case without its steps.
+// Labels describes a case without its steps or its fingerprint.
 func (c *Case) Labels() LeftOut {
-	return LeftOut{
-		Name: c.Name, File: c.File, Line: c.Line, Priority: c.Priority, Tags: c.Tags, Scenario: c.Scenario, Covers: c.AllCovers(), Fingerprint: c.Fingerprint(),
-	}
+	return LeftOut{Name: c.Name, File: c.File, Line: c.Line, Priority: c.Priority, Tags: c.Tags, Scenario: c.Scenario, Covers: c.AllCovers()}
 }

@@ -31,7 +31,7 @@ func (s *scrubber) scope(plan *Plan) {
 		if whole, rows := c.Whole, c.Rows; whole != nil {
 			s.caseSources(whole)
 			*c = whole.Labels()
-			c.Rows = rows
+			c.Rows, c.Fingerprint = rows, whole.Fingerprint()
 		} else {
 			c.Name, c.File, c.Scenario, c.Tags, c.Covers = s.text(c.Name), valid(c.File), s.text(c.Scenario), mapped(c.Tags, s.text), mapped(c.Covers, s.text)
 		}

@@ -202,7 +202,7 @@ func (l textLayout) failure(result *record.CaseResult, attempt *record.AttemptRe
 		e.facts = append(e.facts, fact{l.t("also", "同样"+l.status(attempt.Status)), l.names(others)})
 	}
 	var moves []fact
-	if diagnosis, known := l.diagnoses[result.Instance]; known {
+	if diagnosis, known := l.diagnoses[result.Instance]; known && result.Status == record.Failed {
 		moves = append(moves, fact{l.t("cause", "原因"), guard.Inert(l.likelyCause(diagnosis) + l.t(": ", "：") + clip(diagnosis.Summary.In(l.code), 200))})
 	}
 	if e.hint != "" {

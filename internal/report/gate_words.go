@@ -106,7 +106,8 @@ func (w words) against(against *Against) string {
 		quality.Better: w.t("better", "变好"), quality.Worse: w.t("worse", "变差"), quality.Mixed: w.t("both better and worse", "有好有坏"),
 		quality.Same: w.t("the same", "持平"), quality.Unknown: w.t("too little to compare", "可比较的结果不足"),
 	}[against.Direction]
-	return w.f("Against %s: %s (%d broken, %d no longer verified, %d still failing, %d fixed)", "与 %s 相比：%s（新失败 %d，不再有结论 %d，仍失败 %d，已修复 %d）",
+	return w.f("Against %s: %s (%d broken, %d no longer verified, %d still failing, %d fixed)",
+		"与 %s 相比：%s（新失败 %d，不再有结论 %d，仍失败 %d，已修复 %d）",
 		against.Build, direction, against.Broken, against.Unverified, against.StillFailing, against.Fixed)
 }
 

@@ -106,7 +106,8 @@ func (p *page) criteria(coverage quality.Coverage) {
 }
 
 func (p *page) meter(name string, part, of int, meaning string) {
-	p.put(`<div><dt>$</dt><dd><b>$%</b><span class="muted">$</span>`, name, strconv.Itoa(quality.Ratio{Part: part, Of: of}.Percent()), p.f("%d of %d", "%d / %d", part, of))
+	p.put(`<div><dt>$</dt><dd><b>$%</b><span class="muted">$</span>`, name,
+		strconv.Itoa(quality.Ratio{Part: part, Of: of}.Percent()), p.f("%d of %d", "%d / %d", part, of))
 	p.put(`<svg class="bar" viewBox="0 0 $ 1" preserveAspectRatio="none" aria-hidden="true"><rect class="pass" width="$" height="1"/></svg><p>$</p></dd></div>`,
 		strconv.Itoa(of), strconv.Itoa(part), meaning)
 }
@@ -142,7 +143,7 @@ func (p *page) criterion(criterion quality.CriterionCoverage) {
 	shade, state := p.state(criterion.State)
 	p.put(`<td><span class="pill $">$</span><td>`, tone(shade), state)
 	if !criterion.Covered {
-		p.put(`<span class="muted">$</span>`, criterion.Text)
+		p.put(`<span class="muted">$</span>`, cmp.Or(criterion.Text, p.t("Its text is in generated.json.", "其内容见 generated.json。")))
 	}
 	slices.SortStableFunc(criterion.Cases, func(a, b *quality.Case) int { return rank(a.Result.Status) - rank(b.Result.Status) })
 	for i, c := range first(criterion.Cases, linkedPerEntry) {
