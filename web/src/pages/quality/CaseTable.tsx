@@ -24,7 +24,9 @@ interface Props {
 /** The cases under a figure. A row opens to the case's stability. */
 export function CaseTable({ filter, columns, builds, empty }: Props) {
   const [t, paging, { path, scope, against, link }] = [useText(), usePaging(), useScope()];
-  const query = api.useQuery('get', '/projects/{project}/quality/cases', { params: { path, query: { ...scope, against, ...filter, ...paging.query } } }, {
+  const query = api.useQuery('get', '/projects/{project}/quality/cases', {
+    params: { path, query: { ...scope, against, ...filter, ...paging.query } },
+  }, {
     placeholderData: keepPreviousData,
   });
   const offered: Record<Props['columns'][number], TableColumnType<JudgedCase>> = {
@@ -48,14 +50,17 @@ export function CaseTable({ filter, columns, builds, empty }: Props) {
     render: (_, row) => (
       <>
         <div className="q-cut row-title"><Priority value={row.priority} /> <CaseLink of={row} /></div>
-        <div className="row-note">{row.covers.slice(0, 4).map((code) => <span key={code}><Link to={link('graph', { code })}>{code}</Link> · </span>)}{row.file}</div>
+        <div className="row-note">
+          {row.covers.slice(0, 4).map((code) => <span key={code}><Link to={link('graph', { code })}>{code}</Link> · </span>)}{row.file}
+        </div>
       </>
     ),
   };
   return (
     <PagedTable<JudgedCase>
       query={query} paging={paging} empty={empty} tableLayout="fixed" scroll={{ x: 900 }} rowKey={({ id, file, name }) => id ?? `${file}\n${name}`}
-      columns={[name, ...columns.map((column) => offered[column])]} expandable={{ columnWidth: 40, expandedRowRender: (row) => <Stability row={row} /> }}
+      columns={[name, ...columns.map((column) => offered[column])]}
+      expandable={{ columnWidth: 40, expandedRowRender: (row) => <Stability row={row} /> }}
     />
   );
 }

@@ -23,7 +23,10 @@ export function Cases() {
     <>
       <div className="toolbar row">
         <SearchBox label={t('Search cases', '搜索用例')} />
-        <FilterSelect name="status" label={t('Result', '结果')} width={150} options={[...worstFirst, 'NONE'].map((status) => [status, t(statusText(status))])} />
+        <FilterSelect
+          name="status" label={t('Result', '结果')} width={150}
+          options={[...worstFirst, 'NONE'].map((status) => [status, t(statusText(status))])}
+        />
         <FilterSelect name="cause" label={t('Cause', '原因')} width={170} options={choicesOf(t, causeLooks)} />
         <FilterSelect name="proof" label={t('Proof', '证明')} options={[...choicesOf(t, proofLooks), ['NONE', t('No proof', '未证明')]]} />
         <Narrowed name="rule">{ruleName(t, filter.rule ?? '')}</Narrowed>
@@ -39,7 +42,8 @@ export function FlakyCases() {
   const [t, search] = [useText(), useFilters().get('search')];
   const meaning = t('A flaky case has both failed and passed with nothing changed. Its pass is not effective coverage, and its failure still counts.',
     '不稳定用例在没有任何改动的情况下时而失败、时而通过。它的通过不算有效覆盖，它的失败照常计入门禁。');
-  const empty = search ? <NoMatch filter={{ search }} /> : <EmptyState icon={<ThunderboltOutlined />} title={t('No case is known to be flaky', '没有已知的不稳定用例')} />;
+  const empty = search ? <NoMatch filter={{ search }} />
+    : <EmptyState icon={<ThunderboltOutlined />} title={t('No case is known to be flaky', '没有已知的不稳定用例')} />;
   return (
     <>
       <p className="q-lead">{meaning}</p>

@@ -21,7 +21,10 @@ export function ChangeCounts({ comparison: c, current }: { comparison: QualityCo
   return (
     <div className="q-counts">
       {(['broken', 'fixed', 'still-failing', 'unverified'] as const).map((change) => (
-        <Count key={change} look={changeLooks[change]} count={counts[change]} current={change === current} to={link('compare', change === current ? {} : { change })} />
+        <Count
+          key={change} look={changeLooks[change]} count={counts[change]} current={change === current}
+          to={link('compare', change === current ? {} : { change })}
+        />
       ))}
     </div>
   );
@@ -66,7 +69,10 @@ export function TrendCard({ cockpit: { trend, runs }, span }: { cockpit: Cockpit
             name="earlier" runs={earlier} ratio={trend.earlier}
             label={earlier.length > 0 ? t(`the ${earlier.length} before`, `此前 ${earlier.length} 次`) : t('none before', '此前没有运行')}
           />
-          <Stretch name="recent" runs={recent} ratio={trend.recent} label={t(recent.length > 1 ? `last ${recent.length} runs` : 'last run', `最近 ${recent.length} 次`)} />
+          <Stretch
+            name="recent" runs={recent} ratio={trend.recent}
+            label={t(recent.length > 1 ? `last ${recent.length} runs` : 'last run', `最近 ${recent.length} 次`)}
+          />
         </div>
       )}
     </Card>
@@ -77,12 +83,14 @@ function Changes({ cockpit: { against, build }, change }: { cockpit: Cockpit; ch
   const t = useText();
   if (against) {
     const empty = <EmptyState icon={<SwapOutlined />} title={t('No such change between these builds', '两个构建之间没有此类变化')} />;
-    return <CaseTable filter={{ change: change ?? 'any' }} columns={['change', 'before', 'result']} builds={[buildName(t, against), buildName(t, build)]} empty={empty} />;
+    const builds: [string, string] = [buildName(t, against), buildName(t, build)];
+    return <CaseTable filter={{ change: change ?? 'any' }} columns={['change', 'before', 'result']} builds={builds} empty={empty} />;
   }
   return (
     <div className="panel">
       <EmptyState
-        icon={<SwapOutlined />} title={t('There is no earlier build', '还没有更早的构建')} actions={<RunButton type="primary" environment={build.environment_id} />}
+        icon={<SwapOutlined />} title={t('There is no earlier build', '还没有更早的构建')}
+        actions={<RunButton type="primary" environment={build.environment_id} />}
         description={t('Give each run the label of the build that it tests, here or with --build.', '请为每次运行填写被测构建的标签，可在此填写，也可使用 --build。')}
       />
     </div>

@@ -33,7 +33,8 @@ export function CoverageFigures({ tally }: { tally: QualityTally }) {
             <Link className="q-plain" to={link('coverage', { counted: figure })}><strong>{percent(ratio)}</strong> {t(figures[figure])}</Link>
             <Meter ratio={ratio} tone={toneOf(figure)} />
             <small>
-              {fraction(ratio)}{lacking > 0 && <> · <Link to={link('coverage', { lacks: figure })}>{t(`${number(lacking)} short`, `缺 ${number(lacking)}`)}</Link></>}
+              {fraction(ratio)}
+              {lacking > 0 && <> · <Link to={link('coverage', { lacks: figure })}>{t(`${number(lacking)} short`, `缺 ${number(lacking)}`)}</Link></>}
             </small>
           </div>
         );
@@ -76,7 +77,9 @@ export function Coverage({ cockpit }: { cockpit: Cockpit }) {
       title: t('Requirement', '需求'),
       render: (_, { code, title, module, priority }) => (
         <>
-          <div className="q-cut row-title"><Priority value={priority} /> <Link className="q-plain" to={link('graph', { code })} title={title}>{title}</Link></div>
+          <div className="q-cut row-title">
+            <Priority value={priority} /> <Link className="q-plain" to={link('graph', { code })} title={title}>{title}</Link>
+          </div>
           <div className="row-note">{[code, module].filter(Boolean).join(' · ')}</div>
         </>
       ),
@@ -86,7 +89,9 @@ export function Coverage({ cockpit }: { cockpit: Cockpit }) {
     ...keysOf(figures).map((figure) => ({
       title: t(figures[figure]), width: 108,
       render: (_: unknown, { code, tally }: QualityRequirementCoverage) => (
-        <Link className="q-plain nowrap" to={link('graph', { code })}>{fraction(ratioOf(tally, figure))}<Meter ratio={ratioOf(tally, figure)} tone={toneOf(figure)} /></Link>
+        <Link className="q-plain nowrap" to={link('graph', { code })}>
+          {fraction(ratioOf(tally, figure))}<Meter ratio={ratioOf(tally, figure)} tone={toneOf(figure)} />
+        </Link>
       ),
     })),
   ];

@@ -83,7 +83,9 @@ export function DefectDialog({ defect, from, onClose }: Props) {
 }
 
 /** Opens the dialog. */
-export function DefectButton({ defect, from, children, ...button }: Omit<Props, 'onClose'> & Pick<ButtonProps, 'type' | 'size' | 'children' | 'aria-label'>) {
+export function DefectButton(
+  { defect, from, children, ...button }: Omit<Props, 'onClose'> & Pick<ButtonProps, 'type' | 'size' | 'children' | 'aria-label'>,
+) {
   const t = useText();
   const [open, setOpen] = useState(false);
   return (

@@ -13,7 +13,9 @@ import { choicesOf, defectLooks } from './tags';
 export function Defects() {
   const [t, filters, paging, navigate, { path, to, link, evidence }] = [useText(), useFilters(), usePaging(), useNavigate(), useScope()];
   const [search, status] = [filters.get('search'), filters.get('status')];
-  const query = api.useQuery('get', '/projects/{project}/defects', { params: { path, query: { search, status: status ? [status] : undefined, ...paging.query } } }, {
+  const query = api.useQuery('get', '/projects/{project}/defects', {
+    params: { path, query: { search, status: status ? [status] : undefined, ...paging.query } },
+  }, {
     placeholderData: keepPreviousData,
   });
   const more = (hidden: number) => hidden > 0 && <small>{t(`and ${hidden} more`, `另有 ${hidden} 个`)}</small>;
@@ -31,13 +33,19 @@ export function Defects() {
     {
       title: t('Cases', '用例'), width: 220,
       render: (_, { cases = [] }) => (
-        <>{cases.slice(0, 2).map((id) => <div key={id} className="q-cut"><Link to={to(`/cases/${id}`)}><CaseName id={id} /></Link></div>)}{more(cases.length - 2)}</>
+        <>
+          {cases.slice(0, 2).map((id) => <div key={id} className="q-cut"><Link to={to(`/cases/${id}`)}><CaseName id={id} /></Link></div>)}
+          {more(cases.length - 2)}
+        </>
       ),
     },
     {
       title: t('Criteria', '验收标准'), width: 130,
       render: (_, { criteria = [] }) => (
-        <>{criteria.slice(0, 2).map((code) => <div key={code} className="q-cut"><Link to={link('graph', { code })}>{code}</Link></div>)}{more(criteria.length - 2)}</>
+        <>
+          {criteria.slice(0, 2).map((code) => <div key={code} className="q-cut"><Link to={link('graph', { code })}>{code}</Link></div>)}
+          {more(criteria.length - 2)}
+        </>
       ),
     },
     {

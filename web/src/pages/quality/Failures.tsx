@@ -49,7 +49,9 @@ function Group({ group }: { group: FailureGroup }) {
       <div>
         <h4>{t(plural(count, 'case'), `${count} 个用例`)}</h4>
         {cases.map((one, i) => (
-          <div key={i} className="q-line"><Priority value={one.priority} /><span className="q-cut"><CaseLink of={one} /></span><ResultLink result={one.result} /></div>
+          <div key={i} className="q-line">
+            <Priority value={one.priority} /><span className="q-cut"><CaseLink of={one} /></span><ResultLink result={one.result} />
+          </div>
         ))}
         {count > cases.length && <Link to={link('cases', { group: group.key })}>{t(`All ${number(count)}`, `全部 ${count} 个`)}</Link>}
       </div>

@@ -16,19 +16,26 @@ import './graph.css';
 /** How many of a criterion's cases are drawn, worst first, unless the graph is focused. */
 const fewCases = 3;
 
-const isDefectOf = (defect: Defect, { id, result }: QualityCase) => (!!id && !!defect.cases?.includes(id)) || (!!defect.group && defect.group === result?.group);
+const isDefectOf = (defect: Defect, { id, result }: QualityCase) =>
+  (!!id && !!defect.cases?.includes(id)) || (!!defect.group && defect.group === result?.group);
 
 function CaseChain({ of, defects }: { of: QualityCase; defects: Defect[] }) {
   const { search } = useScope();
   const { result } = of;
   const own = defects.filter((defect) => isDefectOf(defect, of));
-  const from = { title: of.name, group: result?.group, run_id: result?.run, instance: result?.instance, cases: of.id ? [of.id] : [], criteria: of.covers };
+  const from = {
+    title: of.name, group: result?.group, run_id: result?.run, instance: result?.instance, cases: of.id ? [of.id] : [], criteria: of.covers,
+  };
   return (
     <li>
       <div className="g-node g-case"><span className="g-text"><CaseLink of={of} /></span></div>
       <div className="g-node g-result"><ResultLink result={result} /><Marks of={of} /></div>
-      {own.length > 0 && <div className="g-node g-defect">{own.map((defect) => <DefectLink key={defect.id} defect={defect} search={search()} />)}</div>}
-      {own.length === 0 && result?.status === 'FAILED' && <div className="g-node g-defect g-absent"><DefectButton type="text" size="small" from={from} /></div>}
+      {own.length > 0 && (
+        <div className="g-node g-defect">{own.map((defect) => <DefectLink key={defect.id} defect={defect} search={search()} />)}</div>
+      )}
+      {own.length === 0 && result?.status === 'FAILED' && (
+        <div className="g-node g-defect g-absent"><DefectButton type="text" size="small" from={from} /></div>
+      )}
     </li>
   );
 }
@@ -53,12 +60,15 @@ function CriterionChain({ criterion, defects, focused }: { criterion: QualityCri
       <ul>
         {scenarios.map((scenario) => (
           <li key={scenario ?? ''}>
-            {scenario ? <div className="g-node g-scenario" title={scenario}><span className="g-text">{scenario}</span></div> : <div className="g-scenario g-through" />}
+            {scenario ? <div className="g-node g-scenario" title={scenario}><span className="g-text">{scenario}</span></div>
+              : <div className="g-scenario g-through" />}
             <ul>{cases.map((one, i) => one.scenario === scenario && <CaseChain key={one.id ?? `sent ${i}`} of={one} defects={defects} />)}</ul>
           </li>
         ))}
         {count === 0 && (
-          <li><Link className="g-node g-absent" to={to(`/requirements?${new URLSearchParams({ search: code })}`)}>{t('Generate or write a case', '生成或编写用例')}</Link></li>
+          <li><Link className="g-node g-absent" to={to(`/requirements?${new URLSearchParams({ search: code })}`)}>
+            {t('Generate or write a case', '生成或编写用例')}
+          </Link></li>
         )}
         {hidden > 0 && (
           <li><Link className="g-node g-absent" to={focused ? link('cases', { covers: code }) : link('graph', { code })}>
@@ -121,7 +131,10 @@ export function Graph() {
       {items.length > 0 && <div className="g-columns" aria-hidden>{columns.map((name) => <span key={name}>{name}</span>)}</div>}
       <PagedList {...list} rowKey="code">
         {(one) => (
-          <Branch requirement={one} defects={defects} focused={!!filter.code} open={isOpen(one)} toggle={() => choose({ ...chosen, [one.code]: !isOpen(one) })} />
+          <Branch
+            requirement={one} defects={defects} focused={!!filter.code} open={isOpen(one)}
+            toggle={() => choose({ ...chosen, [one.code]: !isOpen(one) })}
+          />
         )}
       </PagedList>
       {items.length > 0 && <Legend />}

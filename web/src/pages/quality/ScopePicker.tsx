@@ -20,7 +20,9 @@ function BuildSelect({ label, value, builds, usual, choose }: Props) {
       aria-label={label} prefix={<span className="muted">{label}</span>} className="q-scope" popupMatchSelectWidth={320}
       value={value?.id ?? 0} labelRender={() => (value?.id || value?.label ? buildName(t, value) : '—')} showSearch={{ optionFilterProp: 'label' }}
       options={[{ value: -1, label: usual }, ...builds.map((build) => ({ value: build.id, label: buildName(t, build), at: build.last_run_at }))]}
-      optionRender={({ data }) => <div className="q-line"><span className="q-cut">{data.label}</span>{data.at && <small><Time at={data.at} /></small>}</div>}
+      optionRender={({ data }) => (
+        <div className="q-line"><span className="q-cut">{data.label}</span>{data.at && <small><Time at={data.at} /></small>}</div>
+      )}
       onSelect={(id) => choose(id > 0 ? id : null)}
     />
   );
@@ -35,7 +37,8 @@ export function ScopePicker({ cockpit: { environment, build, against } }: { cock
   return (
     <>
       <Select
-        aria-label={t('Environment', '环境')} prefix={<span className="muted">{t('Environment', '环境')}</span>} className="q-scope" popupMatchSelectWidth={false}
+        aria-label={t('Environment', '环境')} prefix={<span className="muted">{t('Environment', '环境')}</span>}
+        className="q-scope" popupMatchSelectWidth={false}
         value={environment} options={environments.map(({ name }) => ({ value: name, label: name }))}
         onSelect={(name) => filters.set({ environment: name, build: null, build_id: null, against: null })}
       />

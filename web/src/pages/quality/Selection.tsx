@@ -8,6 +8,7 @@ import { Priority } from '../../ui/review';
 import { RunButton } from '../runs/RunButton';
 import { CodePicker } from './DefectDialog';
 import { CaseLink, number, ResultLink } from './parts';
+import { useModules } from './requirementFilter';
 import { useScope } from './scope';
 
 function useOperations() {
@@ -29,7 +30,10 @@ function Picks({ selection, budget, cockpit: { build }, stale }: { selection: Qu
   const estimate = chosen.reduce((sum, pick) => sum + pick.estimate_ms, 0);
   const columns: TableColumnsType<QualityPick & { id: number; rank: number }> = [
     { title: t('Rank', '排名'), width: 64, dataIndex: 'rank' },
-    { title: t('Case', '用例'), render: (_, pick) => <div className="q-cut row-title"><Priority value={pick.case.priority} /> <CaseLink of={pick.case} /></div> },
+    {
+      title: t('Case', '用例'),
+      render: (_, pick) => <div className="q-cut row-title"><Priority value={pick.case.priority} /> <CaseLink of={pick.case} /></div>,
+    },
     {
       title: t('Why', '推荐理由'), width: 400,
       render: (_, { reasons, chosen }) => (
@@ -55,14 +59,18 @@ function Picks({ selection, budget, cockpit: { build }, stale }: { selection: Qu
           {budget > 0 && estimate > budget && t(' · over the budget; P0 is always in', ' · 超出预算；P0 用例始终入选')}
         </span>
         <div className="end">
-          <RunButton type="primary" disabled={stale} cases={chosen.map(({ id }) => id)} drafts={false} environment={build.environment_id} build={build.label}>
+          <RunButton
+            type="primary" disabled={stale} cases={chosen.map(({ id }) => id)} drafts={false}
+            environment={build.environment_id} build={build.label}
+          >
             {t('Run the chosen', '运行所选用例')}
           </RunButton>
         </div>
       </div>
       <div className="panel paged q-picks">
         <Table
-          size="middle" rowKey="id" tableLayout="fixed" scroll={{ x: 900 }} columns={columns} dataSource={picks} loading={{ spinning: stale, delay: 250 }}
+          size="middle" rowKey="id" tableLayout="fixed" scroll={{ x: 900 }} columns={columns} dataSource={picks}
+          loading={{ spinning: stale, delay: 250 }}
           pagination={{ pageSize: 25, size: 'small', showSizeChanger: false, hideOnSinglePage: true }}
           rowSelection={{
             columnWidth: 40, hideSelectAll: true, selectedRowKeys: chosen.map(({ id }) => id), onSelect: ({ id }, on) => tick({ ...ticks, [id]: on }),
@@ -77,22 +85,30 @@ function Picks({ selection, budget, cockpit: { build }, stale }: { selection: Qu
 /** From what changed and the time there is, to the cases worth running. */
 export function Selection({ cockpit }: { cockpit: Cockpit }) {
   const [t, filters, operations, { path, scope }] = [useText(), useFilters(), useOperations(), useScope()];
-  const modules = api.useQuery('get', '/projects/{project}/requirements/modules', { params: { path } }).data?.filter(({ value }) => value) ?? [];
+  const modules = useModules();
   const listed = (name: string) => filters.get(name)?.split('\n') ?? [];
-  const field = (name: string) => ({ id: `changed-${name}`, value: listed(name), onChange: (names: string[]) => filters.set({ [name]: names.join('\n') }) });
+  const field = (name: string) => ({
+    id: `changed-${name}`, value: listed(name), onChange: (names: string[]) => filters.set({ [name]: names.join('\n') }),
+  });
   const minutes = Math.min(Math.max(Number(filters.get('minutes')) || 0, 0), 100_000);
-  const body = { requirements: listed('requirements'), operations: listed('operations'), modules: listed('modules'), budget_ms: Math.round(minutes * 60_000) };
-  const query = api.useQuery('post', '/projects/{project}/quality/selection', { params: { path, query: scope }, body }, { placeholderData: keepPreviousData });
+  const body = {
+    requirements: listed('requirements'), operations: listed('operations'), modules: listed('modules'), budget_ms: Math.round(minutes * 60_000),
+  };
+  const query = api.useQuery('post', '/projects/{project}/quality/selection', { params: { path, query: scope }, body }, {
+    placeholderData: keepPreviousData,
+  });
   const untouched = query.data?.untouched.join(t(', ', '、'));
   return (
     <div className="stack">
       <Form layout="vertical" className="panel q-changed">
-        <Form.Item label={t('Changed requirements', '有改动的需求')} htmlFor="changed-requirements"><CodePicker requirements {...field('requirements')} /></Form.Item>
+        <Form.Item label={t('Changed requirements', '有改动的需求')} htmlFor="changed-requirements">
+          <CodePicker requirements {...field('requirements')} />
+        </Form.Item>
         <Form.Item label={t('Changed operations', '有改动的接口')} htmlFor="changed-operations">
           <Select mode="tags" placeholder="GET /orders/{id}" options={operations.map((value) => ({ value }))} {...field('operations')} />
         </Form.Item>
         <Form.Item label={t('Changed modules', '有改动的模块')} htmlFor="changed-modules">
-          <Select mode="multiple" options={modules.map(({ value }) => ({ value }))} {...field('modules')} />
+          <Select mode="multiple" options={modules.map((value) => ({ value }))} {...field('modules')} />
         </Form.Item>
         <Form.Item label={t('Budget in minutes', '时间预算（分钟）')} htmlFor="changed-minutes">
           <InputNumber
@@ -104,7 +120,9 @@ export function Selection({ cockpit }: { cockpit: Cockpit }) {
       <ErrorAlert error={query.error} retry={query.refetch} />
       {untouched && <Alert type="warning" showIcon title={t(`No case reaches ${untouched}.`, `没有用例涉及：${untouched}。`)} />}
       {query.isPending && <Loading />}
-      {query.data && <Picks key={JSON.stringify(body)} selection={query.data} budget={body.budget_ms} cockpit={cockpit} stale={query.isPlaceholderData} />}
+      {query.data && (
+        <Picks key={JSON.stringify(body)} selection={query.data} budget={body.budget_ms} cockpit={cockpit} stale={query.isPlaceholderData} />
+      )}
     </div>
   );
 }

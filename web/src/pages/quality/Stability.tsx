@@ -12,7 +12,8 @@ export function History({ outcomes }: { outcomes: QualityOutcome[] }) {
   return (
     <span className="q-history">
       {outcomes.map((outcome) => {
-        const label = [`#${outcome.run}`, outcome.build, t(statusText(outcome.status)), formatDuration(outcome.duration_ms)].filter(Boolean).join(' · ');
+        const label = [`#${outcome.run}`, outcome.build, t(statusText(outcome.status)), formatDuration(outcome.duration_ms)]
+          .filter(Boolean).join(' · ');
         const style = { color: statusColor(outcome.status) };
         return <Link key={outcome.run} to={evidence(outcome)} title={label} aria-label={label} data-status={outcome.status} style={style} />;
       })}

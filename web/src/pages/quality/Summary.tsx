@@ -8,7 +8,7 @@ import { ChangeCounts, TrendCard } from './Compare';
 import { CoverageFigures, ratioOf } from './Coverage';
 import { titleOf } from './Failures';
 import { effectLooks, Grounds } from './Grounds';
-import { Card, Count, fraction, number, Quiet, toned } from './parts';
+import { Card, Count, fraction, number, Quiet, SmallCount, toned } from './parts';
 import { ruleLink, ruleName } from './rules';
 import { buildName, useScope } from './scope';
 import { causeLooks, CauseTag, directionLooks, keysOf, wordOf } from './tags';
@@ -44,12 +44,14 @@ function Risks({ cockpit: { failures, gate, outcomes } }: { cockpit: Cockpit }) 
     const reach = group.count > 1 ? t(`${plural(group.count, 'case')}: `, `${group.count} 个用例：`) : '';
     return {
       key: `${group.key}/${i}`, blocks: lead?.priority === 'P0', mark: <Priority value={lead?.priority ?? ''} />, title: titleOf(t, group),
-      note: group.defects.map(({ id }) => t(`Defect #${id} · `, `缺陷 #${id} · `)).join('') + reach + group.cases.map(({ name }) => name).join(t(', ', '、')),
+      note: group.defects.map(({ id }) => t(`Defect #${id} · `, `缺陷 #${id} · `)).join('')
+        + reach + group.cases.map(({ name }) => name).join(t(', ', '、')),
       tag: <CauseTag cause={group.diagnosis?.cause} />, to: scope.link('failures', { group: group.key }),
     };
   });
   const others = gate.findings.filter(({ rule }) => rule !== 'p0-failed' && rule !== 'failed').map((finding) => ({
-    key: finding.rule, blocks: finding.gate === 'BLOCK', mark: <LookTag look={effectLooks[finding.gate]} iconOnly />, title: ruleName(t, finding.rule),
+    key: finding.rule, blocks: finding.gate === 'BLOCK', mark: <LookTag look={effectLooks[finding.gate]} iconOnly />,
+    title: ruleName(t, finding.rule),
     note: capitalized(t(finding.text)), tag: null, to: ruleLink(scope, finding),
   }));
   const doubts = doubtsOf(t, outcomes, scope.link).map(({ icon: Icon, title, note, to }) => ({
@@ -85,7 +87,8 @@ function Unreliable({ cockpit: { coverage, unreliable } }: { cockpit: Cockpit })
     );
   }
   const lacking = t(`${plural(unreliable.total, 'requirement lacks', 'requirements lack')} reliable coverage`, `${unreliable.total} 个需求缺少可靠覆盖`);
-  const more = unreliable.total > 0 ? { to: link('coverage', { unreliable: true }), label: lacking } : { to: link('coverage'), label: t('Matrix', '覆盖矩阵') };
+  const more = unreliable.total > 0 ? { to: link('coverage', { unreliable: true }), label: lacking }
+    : { to: link('coverage'), label: t('Matrix', '覆盖矩阵') };
   return (
     <Card title={title} span={6} more={more}>
       <CoverageFigures tally={coverage.total} />
@@ -109,21 +112,25 @@ function Causes({ cockpit: { outcomes } }: { cockpit: Cockpit }) {
   const undiagnosed = outcomes.failed - Object.values(outcomes.causes).reduce((sum, one) => sum + one, 0);
   const short = ([tone, icon]: Look, en: string, zh: string): Look => [tone, icon, en, zh];
   return (
-    <Card title={t('Whose failures', '失败归因')} span={4} more={{ to: link('cases', { status: 'FAILED' }), label: t(`${number(outcomes.failed)} failed`, `${outcomes.failed} 个失败`) }}>
+    <Card
+      title={t('Whose failures', '失败归因')} span={4}
+      more={{ to: link('cases', { status: 'FAILED' }), label: t(`${number(outcomes.failed)} failed`, `${outcomes.failed} 个失败`) }}
+    >
       <div className="q-counts">
         <Count look={short(causeLooks.PRODUCT, 'The product’s', '产品')} count={count('PRODUCT')} to={link('failures', { cause: 'PRODUCT' })} />
-        <Count look={short(causeLooks.ENVIRONMENT, 'The environment’s', '网络或环境')} count={count('ENVIRONMENT')} to={link('failures', { cause: 'ENVIRONMENT' })} />
+        <Count
+          look={short(causeLooks.ENVIRONMENT, 'The environment’s', '网络或环境')} count={count('ENVIRONMENT')}
+          to={link('failures', { cause: 'ENVIRONMENT' })}
+        />
       </div>
       <div className="q-split" aria-hidden>
         {keysOf(causeLooks).filter(count).map((cause) => <i key={cause} style={{ ...toned(causeLooks[cause][0]), flexGrow: count(cause) }} />)}
         {undiagnosed > 0 && <i style={{ ...toned('muted'), flexGrow: undiagnosed }} />}
       </div>
       <div className="q-others">
-        {rest.map((cause) => <Link key={cause} className="q-plain" to={link('failures', { cause })}><b>{count(cause)}</b> {wordOf(t, causeLooks[cause])}</Link>)}
-        {undiagnosed > 0 && <Link className="q-plain" to={link('cases', { status: 'FAILED' })}><b>{undiagnosed}</b> {t('Not diagnosed', '未诊断')}</Link>}
-        {outcomes.blocked > 0 && (
-          <Link className="q-plain" to={link('cases', { status: 'BLOCKED' })}><b>{outcomes.blocked}</b> {t('Blocked, so not tried', '被阻塞，未能验证')}</Link>
-        )}
+        {rest.map((cause) => <SmallCount key={cause} count={count(cause)} label={wordOf(t, causeLooks[cause])} to={link('failures', { cause })} />)}
+        {undiagnosed > 0 && <SmallCount count={undiagnosed} label={t('Not diagnosed', '未诊断')} to={link('cases', { status: 'FAILED' })} />}
+        {outcomes.blocked > 0 && <SmallCount count={outcomes.blocked} label={t('Blocked', '被阻塞')} to={link('cases', { status: 'BLOCKED' })} />}
         {rest.length + undiagnosed + outcomes.blocked === 0 && t('None is put down to the tests themselves.', '没有归因于测试本身的失败。')}
       </div>
     </Card>
@@ -134,7 +141,10 @@ function Against({ cockpit: { against, comparison } }: { cockpit: Cockpit }) {
   const [t, { link }] = [useText(), useScope()];
   const title = against ? t(`Against ${buildName(t, against)}`, `对比 ${buildName(t, against)}`) : t('Against the last build', '对比上一个构建');
   return (
-    <Card title={title} span={4} tag={<LookTag look={directionLooks[comparison.direction]} />} more={against && { to: link('compare'), label: t('Changes', '变化') }}>
+    <Card
+      title={title} span={4} tag={<LookTag look={directionLooks[comparison.direction]} />}
+      more={against && { to: link('compare'), label: t('Changes', '变化') }}
+    >
       {against ? <ChangeCounts comparison={comparison} />
         : <Quiet>{t('There is no earlier build. Give the next run another build label.', '还没有更早的构建。请为下一次运行填写新的构建标签。')}</Quiet>}
     </Card>
@@ -149,7 +159,8 @@ export function Summary({ cockpit }: { cockpit: Cockpit }) {
       <div className="panel">
         <EmptyState
           icon={<FundOutlined />} title={t('Nothing to judge yet', '还没有可供判断的内容')}
-          description={t('Once approved cases have run in an environment, this page says whether the build can be released, what is at risk, and why.',
+          description={t(
+            'Once approved cases have run in an environment, this page says whether the build can be released, what is at risk, and why.',
             '已批准的用例在某个环境中运行之后，这里会告诉你构建能否发布、风险在哪里，以及判断依据。')}
           actions={<Button type="primary" onClick={() => void navigate(to())}>{t('Get to the first run', '完成首次运行')}</Button>}
         />

@@ -9,7 +9,7 @@ import { addressOf, doneOf } from '../runs/model';
 import { RunButton } from '../runs/RunButton';
 import { CountsBar } from '../runs/RunStatus';
 import { Advice, reasonsOf, toneOf } from './Advice';
-import { fraction, number, toned } from './parts';
+import { fraction, SmallCount, toned } from './parts';
 import { buildName, useScope } from './scope';
 
 const overridePath = '/projects/{project}/builds/{build}/override';
@@ -31,7 +31,10 @@ function OverrideDialog({ cockpit, onClose }: { cockpit: Cockpit; onClose: () =>
       >
         <Radio.Group options={[{ value: 'RELEASE', label: t('Release', '发布') }, { value: 'HOLD', label: t('Hold', '暂缓') }]} />
       </Form.Item>
-      <Form.Item name="reason" label={t('Reason', '理由')} rules={[{ ...required, whitespace: true }]} extra={t('It is recorded with your name.', '理由将连同你的名字一起记录。')}>
+      <Form.Item
+        name="reason" label={t('Reason', '理由')} rules={[{ ...required, whitespace: true }]}
+        extra={t('It is recorded with your name.', '理由将连同你的名字一起记录。')}
+      >
         <Input.TextArea autoFocus rows={3} maxLength={2000} />
       </Form.Item>
     </FormDialog>
@@ -43,7 +46,8 @@ function OverrideButton({ cockpit }: { cockpit: Cockpit }) {
   const [open, setOpen] = useState(false);
   const withdraw = api.useMutation('delete', overridePath);
   const ask = () => confirm({
-    title: t('Withdraw the override?', '撤回人工决定？'), content: t('The gate’s own advice will stand again.', '将恢复门禁本身的建议。'), verb: t('Withdraw it', '确认撤回'),
+    title: t('Withdraw the override?', '撤回人工决定？'), content: t('The gate’s own advice will stand again.', '将恢复门禁本身的建议。'),
+    verb: t('Withdraw it', '确认撤回'),
     action: () => withdraw.mutateAsync({ params: { path: { ...path, build: cockpit.build.id } } }),
   });
   return (
@@ -73,7 +77,7 @@ function Outcomes({ cockpit: { outcomes: o, open_defects: defects } }: { cockpit
   ];
   return (
     <footer>
-      {figures.map(([count, label, to, always]) => (count > 0 || always) && <Link key={to} className="q-plain" to={to}><b>{number(count)}</b> {label}</Link>)}
+      {figures.map(([count, label, to, always]) => (count > 0 || always) && <SmallCount key={to} count={count} label={label} to={to} />)}
     </footer>
   );
 }
@@ -86,7 +90,8 @@ function UnderWay({ build }: { build: number }) {
   const done = fraction({ part: doneOf(run.counts), of: run.counts.total });
   return (
     <Link className="q-under-way" to={addressOf(run)}>
-      <small>{t(`Run #${run.id}`, `运行 #${run.id}`)} · {run.status === 'RUNNING' ? done : t(statusText(run.status))}</small><CountsBar counts={run.counts} />
+      <small>{t(`Run #${run.id}`, `运行 #${run.id}`)} · {run.status === 'RUNNING' ? done : t(statusText(run.status))}</small>
+      <CountsBar counts={run.counts} />
     </Link>
   );
 }
@@ -101,7 +106,9 @@ export function Verdict({ cockpit }: { cockpit: Cockpit }) {
         <div>
           <h2>
             {t('Can we release?', '能否发布？')}
-            {build.id > 0 && <span> · {gate.override ? t('decided ', '决定于 ') : t('last run ', '最近运行 ')}<Time at={gate.override?.at ?? build.last_run_at} /></span>}
+            {build.id > 0 && (
+              <span> · {gate.override ? t('decided ', '决定于 ') : t('last run ', '最近运行 ')}<Time at={gate.override?.at ?? build.last_run_at} /></span>
+            )}
           </h2>
           <Advice gate={gate} />
         </div>

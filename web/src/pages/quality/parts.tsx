@@ -61,6 +61,11 @@ export function Count({ look: [tone, Icon, en, zh], count, unit, to, current }: 
   );
 }
 
+/** The same, within a line of text. */
+export function SmallCount({ count, label, to }: { count: number; label: string; to: string }) {
+  return <Link className="q-plain" to={to}><b>{number(count)}</b> {label}</Link>;
+}
+
 export function CaseLink({ of }: { of: QualityCase }) {
   const { to } = useProject();
   return of.id ? <Link className="q-plain" to={to(`/cases/${of.id}`)} title={of.name}>{of.name}</Link> : <span title={of.name}>{of.name}</span>;

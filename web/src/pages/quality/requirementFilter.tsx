@@ -20,6 +20,11 @@ export const figures = {
   proven: { en: 'Proven', zh: '已证明' },
 } satisfies Record<string, Words>;
 
+export function useModules() {
+  const { data = [] } = api.useQuery('get', '/projects/{project}/requirements/modules', { params: { path: useScope().path } });
+  return data.map(({ value }) => value).filter(Boolean);
+}
+
 export function useRequirements(size: number) {
   const [t, { get }, paging, navigate, { path, scope, to }] = [useText(), useFilters(), usePaging(size), useNavigate(), useScope()];
   const filter = {
@@ -42,13 +47,12 @@ export function useRequirements(size: number) {
 }
 
 export function RequirementFilters({ filter, children }: { filter: ReturnType<typeof useRequirements>['filter']; children?: ReactNode }) {
-  const [t, filters, { path }] = [useText(), useFilters(), useScope()];
-  const modules = api.useQuery('get', '/projects/{project}/requirements/modules', { params: { path } }).data?.filter(({ value }) => value) ?? [];
+  const [t, filters, modules] = [useText(), useFilters(), useModules()];
   const lacking = filter.lacks && figures[filter.lacks];
   return (
     <div className="toolbar row">
       <SearchBox label={t('Search requirements', '搜索需求')} />
-      {modules.length > 1 && <FilterSelect name="module" label={t('Module', '模块')} options={modules.map(({ value }) => [value, value])} />}
+      {modules.length > 1 && <FilterSelect name="module" label={t('Module', '模块')} options={modules.map((one) => [one, one])} />}
       <FilterSelect name="priority" label={t('Priority', '优先级')} width={96} options={priorities.map((one) => [one, one])} />
       <FilterSelect name="level" label={t('Level', '覆盖程度')} width={130} options={choicesOf(t, levelLooks)} />
       <FilterSelect name="state" label={t('Criteria', '验收标准')} options={choicesOf(t, stateLooks)} />
@@ -73,7 +77,9 @@ export function CriterionCells({ criteria }: { criteria: QualityCriterionCoverag
       {criteria.map(({ code, state, text }) => {
         const [tone, Icon] = stateLooks[state];
         const label = `${code}: ${wordOf(t, stateLooks[state])}`;
-        return <Link key={code} to={link('graph', { code })} style={toned(tone)} aria-label={label} title={`${label}\n${text}`}><Icon aria-hidden /></Link>;
+        return (
+          <Link key={code} to={link('graph', { code })} style={toned(tone)} aria-label={label} title={`${label}\n${text}`}><Icon aria-hidden /></Link>
+        );
       })}
     </span>
   );
@@ -82,6 +88,8 @@ export function CriterionCells({ criteria }: { criteria: QualityCriterionCoverag
 export function Legend() {
   const t = useText();
   return (
-    <div className="q-legend">{keysOf(stateLooks).map((state) => <span key={state}><LookTag look={stateLooks[state]} iconOnly /> {wordOf(t, stateLooks[state])}</span>)}</div>
+    <div className="q-legend">
+      {keysOf(stateLooks).map((state) => <span key={state}><LookTag look={stateLooks[state]} iconOnly /> {wordOf(t, stateLooks[state])}</span>)}
+    </div>
   );
 }
