@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -199,7 +200,10 @@ func (r *rig) ends(run store.Run, want record.Status) store.Run {
 		return all
 	}
 	followed := read()
-	r.ok(r.update(run, func(tx *store.Tx, run *store.Run) error { return r.rewrite(r.ctx, tx, run, recorded.Results.Cases) }))
+	diagnoses := must(r.assess(run, recorded)).diagnoses
+	r.ok(r.update(run, func(tx *store.Tx, run *store.Run) error {
+		return errors.Join(r.rewrite(r.ctx, tx, run, recorded.Results.Cases), tx.Diagnose(r.ctx, *run, diagnoses))
+	}))
 	if rebuilt := read(); !reflect.DeepEqual(followed, rebuilt) {
 		r.Errorf("the rows are\n%+v\nbut the record gives\n%+v", followed, rebuilt)
 	}

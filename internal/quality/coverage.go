@@ -32,7 +32,7 @@ const (
 type Tally struct {
 	Criteria  int `json:"criteria"`
 	Covered   int `json:"covered" doc:"By an approved case."`
-	Effective int `json:"effective" doc:"By one that passed, and is not flaky, weak or in need of review."`
+	Effective int `json:"effective" doc:"By one that passed, and is not flaky, weak or in need of review, while none failed."`
 	Proven    int `json:"proven" doc:"By an effective one that has a proof."`
 }
 
@@ -133,7 +133,7 @@ func coverCriterion(criterion Criterion, cases []*Case) (CriterionCoverage, Tall
 	}
 	switch {
 	case failing:
-		covered.State = Failing
+		covered.State, tally.Effective, tally.Proven = Failing, 0, 0
 	case !covered.Covered:
 		covered.State = Uncovered
 	case tally.Proven > 0:

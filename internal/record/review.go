@@ -122,7 +122,7 @@ func (r *Review) check(result *CaseResult) *failure.Failure {
 		return refuseReview("%s has already given the verdict", "%s 已经给出结论", result.Review.Person).
 			Try("to judge it anew, run the case again", "如需重新判定，请再次运行该用例")
 	case len(open) == 0:
-		return refuseReview("only a case that a manual check blocked takes a verdict", "只有因人工检查而受阻的用例才能给出结论")
+		return refuseReview("only a case that a manual check blocked takes a verdict", "只有因人工检查而阻塞的用例才能给出结论")
 	case r.Person == "":
 		return refuseReview("a verdict needs the name of the person who gives it", "结论必须注明给出人")
 	case len(r.Note) > textBytes:

@@ -155,7 +155,7 @@ func (p *page) header() {
 	}
 	if counts.Blocked > 0 {
 		p.put(`<p class="legend">$</p>`, p.t("A blocked case could not be carried through, so it shows neither that the product works nor that it does not.",
-			"“受阻”指用例没能执行到底，既不能说明功能正常，也不能说明功能有问题。"))
+			"“阻塞”指用例没能执行到底，既不能说明功能正常，也不能说明功能有问题。"))
 	}
 	p.put("</section>\n")
 }

@@ -35,7 +35,7 @@ func (w words) status(status record.Status) string {
 	case record.Failed:
 		return w.t("Failed", "失败")
 	case record.Blocked:
-		return w.t("Blocked", "受阻")
+		return w.t("Blocked", "阻塞")
 	case record.Cancelled:
 		return w.t("Cancelled", "已取消")
 	case record.Interrupted:

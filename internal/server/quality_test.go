@@ -116,11 +116,13 @@ func TestTheGateIsForOneBuildAndEnvironment(t *testing.T) {
 
 func TestAResultCountsOnlyForWhatItTested(t *testing.T) {
 	r := newRelease(t)
+	r.run("0", nil, "/pay")
 	r.run("1", nil)
 	r.Admin.Must("PUT", r.path+"/cases/1", fields{"version": 1, "text": "{name: pay, priority: P0, covers: [PAY-1.1], steps: [GET /paid returns 200]}"}, nil)
 	r.expect("", released)
 	r.approve("cases", 1, 2)
 	r.expect("", unjudged)
+	r.expect("build=0", "BLOCK HOLD p0-failed") // an edit is no pass
 	r.run("1", nil)
 	r.expect("", released)
 
@@ -177,9 +179,9 @@ func TestHistoryFeedsStabilityAndSelection(t *testing.T) {
 	if flaky.Total != 1 || fmt.Sprint(flaky.Items[0].Name, flaky.Items[0].Stability.Passes, flaky.Items[0].Stability.RetryPasses) != "list{1 2} {1 1}" {
 		t.Errorf("got %+v", flaky)
 	}
-	for operation, want := range map[string]int{"GET /orders/{id}": 2, "DELETE /orders/{id}": 1} {
+	for operation, want := range map[string]int{"GET /orders/{id}": 0, "DELETE /orders/{id}": 1} {
 		var selection quality.Selection
-		if r.Admin.Must("POST", r.path+"/quality/selection", quality.Changed{Operations: []string{operation}}, &selection); len(selection.Picks) != want {
+		if r.Admin.Must("POST", r.path+"/quality/selection", quality.Changed{Operations: []string{operation}}, &selection); len(selection.Untouched) != want {
 			t.Errorf("%s: got %+v", operation, selection)
 		}
 	}

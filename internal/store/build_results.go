@@ -205,11 +205,11 @@ func histories(ctx context.Context, r Reader, environmentID int64, narrow func(*
 	return byKey, err
 }
 
-// Diagnose stores the diagnoses of a run's instances, by their numbers.
+// Diagnose stores the diagnoses of a run's instances, by their numbers. An instance that has one keeps it.
 func (t *Tx) Diagnose(ctx context.Context, run Run, diagnoses map[int]quality.Diagnosis) error {
 	for number, diagnosis := range diagnoses {
 		row := Instance{RunID: run.ID, Number: number, Diagnosis: &diagnosis, Revision: run.Revision}
-		if _, err := t.db.NewUpdate().Model(&row).Column("diagnosis", "revision").WherePK().Exec(ctx); err != nil {
+		if _, err := t.db.NewUpdate().Model(&row).Column("diagnosis", "revision").WherePK().Where("diagnosis IS NULL").Exec(ctx); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sentinel/internal/quality"
+	"sentinel/internal/record"
 )
 
 // Standing is a build as the gate judges it.
@@ -49,7 +50,7 @@ func (r Reader) Standing(ctx context.Context, projectID int64, build Build) (sta
 	}
 	for i, key := range standing.Keys {
 		c := &standing.Cases[i]
-		c.Result, c.Proof, c.Flaky, c.ReviewedAt = results.Of[key], proofs[key], flaky[key.CaseKey], reviewed[c.ID]
+		c.Result, c.Proof, c.Flaky, c.ReviewedAt = results.standing(key), proofs[key], flaky[key.CaseKey], reviewed[c.ID]
 	}
 	return standing, nil
 }
@@ -90,10 +91,22 @@ func (r Reader) approvedCases(ctx context.Context, projectID int64) (cases []qua
 
 // BuildResults are the results that stand in a build.
 type BuildResults struct {
-	Of map[VersionKey]quality.Result
+	Of map[VersionKey]quality.Result // zero for a pass that has lapsed
 	// Newest is of whichever version is the highest.
 	Newest map[CaseKey]quality.Result
 	Sent   []quality.Case
+}
+
+// standing is a version's own result, unless that decides nothing and an earlier version's failure is the last word: an edit lifts no block.
+func (b BuildResults) standing(key VersionKey) quality.Result {
+	for earlier := key; earlier.Version >= 0; earlier.Version-- {
+		if result, ran := b.Of[earlier]; result.Status == record.Failed {
+			return result
+		} else if ran && (result.Status == "" || result.Status.IsPass()) {
+			break
+		}
+	}
+	return b.Of[key]
 }
 
 // BuildResults reads them all.
@@ -111,7 +124,7 @@ func (r Reader) BuildResults(ctx context.Context, build Build) (BuildResults, er
 				results.Of[row.VersionKey], results.Newest[row.CaseKey] = row.result(), row.result()
 			}
 			if stale && row.Status.IsPass() { // a failure stays until a pass clears it
-				delete(results.Of, row.VersionKey)
+				results.Of[row.VersionKey] = quality.Result{}
 			}
 			if sent == nil {
 				return nil
