@@ -68,5 +68,5 @@ induce:
   - {cause: LOCATOR, fault: a generated ID changed, fails: [book two nights], edit: [field_2841, field_3077]}
   - {cause: LOCATOR, fault: the list is reordered, fails: [the first room has its rate],
     edit: ['<ul><% range all "rooms"', '<ul><% range reversed (all "rooms")']}
-  - {cause: FLAKY, fault: the featured room rotates, fails: [the featured room],
+  - {cause: FLAKY, fault: the featured room rotates, fails: [the featured room], beside: [a booking opens],
     edit: [week - Garden room, 'week - <% if once %>Tower suite<% else %>Garden room<% end %>']}
