@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"maps"
@@ -55,18 +56,29 @@ func (s *Session) GiveUpAfter(patience time.Duration) (gaveUp bool) {
 // giveUpIfDormant brings the step's deadline forward once waiting for it could change nothing. One more attempt then follows.
 func (t *task) giveUpIfDormant() {
 	patience := locked(t.Session, func() time.Duration { return t.trial.patience })
-	if patience == 0 || t.onlooker || time.Since(t.start) < patience || !time.Now().Before(t.deadline) || !locked(t.Session, t.isCutOff) {
+	if patience == 0 || t.onlooker || !time.Now().Before(t.deadline) {
 		return
 	}
+	frames := locked(t.Session, func() []*frame { return slices.Collect(maps.Values(t.frames)) })
+	since := cmp.Or(t.idleSince, time.Now())
 	// An overdue timer may still run before the last attempt.
-	question := idleness{HorizonMS: (time.Until(t.deadline) + time.Second).Milliseconds(), StillMS: t.options.Quiet.Milliseconds(), Certainly: true}
-	for _, f := range locked(t.Session, func() []*frame { return slices.Collect(maps.Values(t.frames)) }) {
-		if !t.isIdle(f, question) {
-			return
-		}
+	question := idleness{HorizonMS: (time.Until(t.deadline) + time.Second).Milliseconds(), StillMS: time.Since(since).Milliseconds(), Certainly: true}
+	if !locked(t.Session, t.isCutOff) || slices.ContainsFunc(frames, func(f *frame) bool { return !t.isIdle(f, question) }) {
+		t.idleSince = time.Time{}
+		return
+	}
+	if t.idleSince = since; time.Since(since) < t.options.Quiet || time.Since(t.start) < patience {
+		return
+	}
+	// An animation that has ended tells the page so only with the next frame, which a busy machine may be slow to draw.
+	if slices.ContainsFunc(frames, func(f *frame) bool {
+		_, err := ask[struct{}](t, f, "drawn", nil)
+		return err != nil || !t.isIdle(f, question)
+	}) {
+		return
 	}
 	t.update(func() {
-		if t.isCutOff() {
+		if t.isCutOff() && t.restlessness() == nil {
 			t.note("the page could no longer change, so the last %s of the wait were left out", "页面已不会再变化，省去了剩余 %s 的等待",
 				time.Until(t.deadline).Round(100*time.Millisecond))
 			t.deadline, t.trial.gaveUp = time.Now(), true
@@ -77,7 +89,7 @@ func (t *task) giveUpIfDormant() {
 // isCutOff reports whether nothing outside the page is about to reach it: no request, no download and no other tab.
 func (s *Session) isCutOff() bool {
 	downloading := slices.ContainsFunc(s.downloads, func(d *download) bool { return d.state == cdpbrowser.DownloadProgressStateInProgress })
-	if len(s.tabs) != 1 || len(s.requests) > 0 || downloading || s.restlessness() != nil {
+	if len(s.tabs) != 1 || len(s.requests) > 0 || downloading || s.loading(true) {
 		return false
 	}
 	// A download link's request is not among the page's.

@@ -44,6 +44,8 @@ type task struct {
 	unreadable []*frame
 	// named is what the step calls its target.
 	named lang.Text
+	// idleSince is when a page on trial was first seen with nothing left to do, or zero while it has.
+	idleSince time.Time
 }
 
 func (s *Session) begin(ctx context.Context, limit time.Duration) *task {

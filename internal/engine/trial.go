@@ -16,6 +16,9 @@ import (
 	"sentinel/internal/testcase"
 )
 
+// lastLinger is how long a case's last action is given to play out. No step is kept waiting by that.
+const lastLinger = 2 * time.Second
+
 // Fault is what goes wrong with an action. A request cannot be swallowed, and has no pages to spare.
 type Fault = browser.Fault
 
@@ -134,7 +137,7 @@ func (in *Instance) endAction(ctx context.Context, patience time.Duration) {
 func (in *Instance) endTrial(ctx context.Context, passed bool) {
 	var patience time.Duration
 	if passed {
-		patience = 3 * in.engine.settings.Quiet
+		patience = max(in.engine.settings.Quiet, lastLinger)
 	}
 	in.endAction(ctx, patience)
 	if in.trial.genuine != nil {

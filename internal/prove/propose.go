@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -40,9 +39,11 @@ func (s *subject) propose(survivors []*run, masker *guard.Masker) (yaml string, 
 		unseen := func(r *run) bool { a := r.trial.Actions[step]; return a == nil || a.Page == nil && a.Answer == nil }
 		action := actions[step]
 		if step >= first.fault.step && !slices.ContainsFunc(slices.Concat(clean, survivors), unseen) {
-			candidates := answerAssertions(action.Answer)
-			if action.Page != nil {
-				candidates = pageAssertions(s.planned.Steps[step-1], action, first.trial.Actions[step].Page, earlier)
+			var candidates []assertion
+			if action.Page == nil {
+				candidates = answerAssertions(action.Answer, masker)
+			} else {
+				candidates = pageAssertions(s.planned.Steps[step-1], action, first.trial.Actions[step].Page, earlier, masker)
 			}
 			if yaml = firstToTell(candidates, step, clean, survivors, masker); yaml != "" {
 				return yaml, action.LastStep
@@ -55,8 +56,8 @@ func (s *subject) propose(survivors []*run, masker *guard.Masker) (yaml string, 
 	return "", 0
 }
 
-func firstToTell(candidates iter.Seq[assertion], step int, clean, survivors []*run, masker *guard.Masker) string {
-	for candidate := range candidates {
+func firstToTell(candidates []assertion, step int, clean, survivors []*run, masker *guard.Masker) string {
+	for _, candidate := range candidates {
 		holds := func(r *run) bool { return candidate.holds(r.trial.Actions[step]) }
 		if slices.ContainsFunc(survivors, holds) || slices.ContainsFunc(clean, func(r *run) bool { return !holds(r) }) {
 			continue

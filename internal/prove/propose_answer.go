@@ -3,7 +3,6 @@ package prove
 import (
 	"encoding/json"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,15 +16,12 @@ import (
 	"sentinel/internal/tree"
 )
 
-// answerAssertions yields what could be asserted of a clean run's answer, the most telling first.
-func answerAssertions(answer *engine.Answer) iter.Seq[assertion] {
-	if answer == nil {
-		return slices.Values([]assertion(nil))
-	}
+// answerAssertions lists what could be asserted of a clean run's answer, the most telling first.
+func answerAssertions(answer *engine.Answer, masker *guard.Masker) []assertion {
 	status := func(a *engine.Action) (any, bool) { return json.Number(strconv.Itoa(a.Answer.Status)), true }
 	all := []assertion{comparing("ASSERT_STATUS", tree.NewMap(), match.Status, "equals", json.Number(strconv.Itoa(answer.Status)), status)}
 	if answer.Header.Get("Location") != "" {
-		all = append(all, headerAssertion("Location", "equals", answer.Header.Get("Location")), headerAssertion("Location", "exists", true))
+		all = append(all, headerAssertion("Location", "equals", masker.URL(answer.Header.Get("Location"))), headerAssertion("Location", "exists", true))
 	}
 	body := func(a *engine.Action) (any, bool) { return a.Answer.Body, true }
 	if root, err := tree.ParseJSON(answer.Body); err == nil {
@@ -33,11 +29,11 @@ func answerAssertions(answer *engine.Answer) iter.Seq[assertion] {
 		finder.visit("$", "", root)
 		all = slices.Concat(all, finder.exact, finder.loose)
 	} else {
-		for _, phrase := range phrasesOf(markup().ReplaceAllString(answer.Body, "\n"), nil) {
+		for _, phrase := range phrasesOf(markup().ReplaceAllString(masker.Body(answer.Body), "\n"), "") {
 			all = append(all, comparing("ASSERT_BODY", tree.NewMap(), match.Text, "contains", phrase, body))
 		}
 	}
-	return slices.Values(append(all, comparing("ASSERT_BODY", tree.NewMap(), match.Text, "not_equals", "{}", body)))
+	return append(all, comparing("ASSERT_BODY", tree.NewMap(), match.Text, "not_equals", "{}", body))
 }
 
 var (

@@ -1,29 +1,26 @@
 package prove
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
 	"sentinel/internal/engine"
+	"sentinel/internal/guard"
 	"sentinel/internal/match"
 	"sentinel/internal/record"
 	"sentinel/internal/tree"
 )
 
-// pageAssertions yields what could be asserted after an action of a clean run, the most telling first.
+// pageAssertions lists what could be asserted after an action of a clean run, the most telling first.
 // earlier is the page before that action, or nil.
-func pageAssertions(step record.Step, clean *engine.Action, faulted, earlier *engine.View) iter.Seq[assertion] {
+func pageAssertions(step record.Step, clean *engine.Action, faulted, earlier *engine.View, masker *guard.Masker) []assertion {
 	var came, stayed, all []assertion
-	before, known := "", map[string]bool{}
+	var before string
 	if earlier != nil {
 		before = match.Fold(earlier.Text)
 	}
-	for line := range strings.Lines(faulted.Text) {
-		known[match.Fold(line)] = true
-	}
-	for _, phrase := range phrasesOf(clean.Page.Text, known) {
+	for _, phrase := range phrasesOf(masker.Body(clean.Page.Text), faulted.Text) {
 		if !strings.Contains(before, phrase) {
 			came = append(came, textAssertion("contains", phrase))
 		} else if slices.ContainsFunc(clean.Requests, func(r engine.Request) bool { return r.IsPage }) {
@@ -36,21 +33,22 @@ func pageAssertions(step record.Step, clean *engine.Action, faulted, earlier *en
 			return strings.Contains(a.Download, name)
 		}})
 	}
-	all = slices.Concat(all, came, addressAssertions(clean.Page.Address), stayed, fieldAssertions(step, clean.Page.Field))
+	all = slices.Concat(all, came, addressAssertions(masker.URL(clean.Page.Address)), stayed, fieldAssertions(step, clean.Page.Field))
 	all = append(all, assertion{"ASSERT_NETWORK_NO_FAILURE", tree.NewMap(), func(a *engine.Action) bool { return !a.Page.FailedRequest }})
-	clear(known)
-	for line := range strings.Lines(clean.Page.Text) {
-		known[match.Fold(line)] = true
-	}
-	for _, phrase := range phrasesOf(faulted.Text, known) {
+	for _, phrase := range phrasesOf(masker.Body(faulted.Text), clean.Page.Text) {
 		all = append(all, textAssertion("not_contains", phrase))
 	}
-	return slices.Values(all)
+	return all
 }
 
-// phrasesOf lists a page's lines that are not known, and after them their words between the numbers, in case those change.
-func phrasesOf(text string, known map[string]bool) []string {
+// phrasesOf lists the lines of a text that another lacks, and after them their words between the numbers, in case those change.
+// The text must have been masked, since no masker would know a piece of a secret.
+func phrasesOf(text, other string) []string {
 	var whole, parts []string
+	known := map[string]bool{}
+	for line := range strings.Lines(other) {
+		known[match.Fold(line)] = true
+	}
 	for line := range strings.Lines(text) {
 		if line = match.Fold(line); known[line] || len(whole) >= mostTried || len(parts) >= mostTried {
 			continue
@@ -83,12 +81,7 @@ func textAssertion(matcher, phrase string) assertion {
 
 func addressAssertions(address string) (all []assertion) {
 	path, _, _ := strings.Cut(address, "?")
-	fixed, _, _ := strings.Cut(strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return '?'
-		}
-		return r
-	}, path), "?")
+	fixed := path[:strings.IndexFunc(path+"0", unicode.IsDigit)]
 	for _, part := range []string{path, address, fixed} {
 		if len(part) > 1 && lasts(part) {
 			all = append(all, comparing("ASSERT_URL", tree.NewMap(), match.URL, "contains", part, func(a *engine.Action) (any, bool) {

@@ -45,9 +45,8 @@ func alter(node *tree.Node) {
 	case tree.Bool:
 		node.Text = strconv.FormatBool(node.Text != "true")
 	case tree.Number:
-		if node.Text = strings.Map(nextDigit, strings.SplitN(strings.ToLower(node.Text), "e", 2)[0]); !tree.IsNumber(node.Text) {
-			node.Text = "1"
-		}
+		end := strings.IndexAny(node.Text+"e", "eE")
+		node.Text = strings.Map(nextDigit, node.Text[:end]) + node.Text[end:]
 	case tree.String:
 		node.Text = "altered"
 	}

@@ -1,0 +1,3 @@
+steps:
+  - UI_FILL: {target: Title, value: "{{title}}"}
+  - UI_CLICK: Save
