@@ -158,10 +158,10 @@ func TestCriteriaThatTradeCodesNeedReview(t *testing.T) {
 	r := newRelease(t)
 	const document = "## TAX-1 Taxes [P2]\n- TAX-1.%d Food has no tax\n- TAX-1.%d Invoices show the number of the company\n"
 	r.Admin.Must("POST", r.path+"/documents?name=b.md", fmt.Appendf(nil, document, 1, 2), nil)
-	r.Admin.Must("POST", r.path+"/cases", fields{"text": "{name: food, covers: [TAX-1.1], steps: [GET /food returns 200]}"}, nil)
+	r.Admin.Must("POST", r.path+"/cases", fields{"text": "{name: food, covers: [TAX-1.1, TAX-1.3], steps: [GET /food returns 200]}"}, nil)
 	r.approve("cases", 3, 1)
 	r.Admin.Must("PUT", r.path+"/documents/2?name=b.md&version=1", fmt.Appendf(nil, document, 3, 1), nil)
-	if review := r.stored(3).Review; len(review) != 1 || !strings.HasPrefix(review[0].Text, "Invoices") {
+	if review := r.stored(3).Review; len(review) != 2 || review[1].Code != "TAX-1.1" || !strings.HasPrefix(review[1].Text, "Invoices") {
 		t.Errorf("got %+v", review)
 	}
 }

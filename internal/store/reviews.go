@@ -55,12 +55,17 @@ func (t *Tx) RememberCriteria(ctx context.Context, document *Document) error {
 	return err
 }
 
-// markInheritedCodes dates the criteria whose code last stood for other words. Cases name a code, and were approved for those words.
-// A criterion that only comes back keeps the date that it had.
+// markInheritedCodes dates the criteria whose code last stood for other words, or is new in a later version of their document:
+// cases that already name the code were not approved for these words. A criterion that only comes back keeps its date.
 func (t *Tx) markInheritedCodes(ctx context.Context, document *Document) error {
 	_, err := t.db.NewRaw(`UPDATE criteria AS k SET changed_at = CASE WHEN f.title <> k.title OR f.text <> k.text THEN ?2
 		WHEN k.changed_at IS NULL OR k.changed_at < f.changed_at THEN f.changed_at ELSE k.changed_at END
 		FROM former_criteria AS f WHERE f.project_id = k.project_id AND f.code = k.code AND k.`+ofDocument,
+		document.ProjectID, document.ID, time.Now()).Exec(ctx)
+	if err != nil || document.Version == 1 {
+		return err
+	}
+	_, err = t.db.NewRaw(`UPDATE criteria SET changed_at = ?2 WHERE `+ofDocument+` AND code NOT IN (SELECT code FROM former_criteria WHERE project_id = ?0)`,
 		document.ProjectID, document.ID, time.Now()).Exec(ctx)
 	return err
 }

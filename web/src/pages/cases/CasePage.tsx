@@ -1,7 +1,7 @@
 import { CheckOutlined, HistoryOutlined, InboxOutlined } from '@ant-design/icons';
 import { Alert, App, Button, Segmented } from 'antd';
 import { useEffect, useState } from 'react';
-import { useLocation, useNavigate, useParams } from 'react-router';
+import { Link, useLocation, useNavigate, useParams } from 'react-router';
 import { dataOf } from '../../api/answer';
 import { api, http } from '../../api/client';
 import { problemOf } from '../../api/problem';
@@ -121,7 +121,7 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
       <PageHeader
         title={saved?.name ?? t('New case', '新建用例')} back={{ to: to(`/cases${listSearch}`), label: t('Cases', '用例') }}
         actions={actions}
-        tags={saved && <><StatusTag status={saved.status} />{saved.proof && <a href="#proof"><ProofMarkTag mark={saved.proof} /></a>}</>}
+        tags={saved && <><StatusTag status={saved.status} />{saved.proof && <Link to="#proof" replace preventScrollReset><ProofMarkTag mark={saved.proof} /></Link>}</>}
       />
       <div className="case-layout">
         <div className="stack" style={{ gap: 12 }}>

@@ -1,10 +1,12 @@
 import { Alert, Segmented } from 'antd';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
+import { useLocation } from 'react-router';
 import { api } from '../../../api/client';
 import type { Case, CaseProof, QualityFault } from '../../../api/schema.gen';
 import { capitalized, ErrorAlert, Loading, plural, Time, useProject, useText } from '../../../ui';
 import { ProofTag } from '../../quality/tags';
 import { hasEnded } from '../../runs/model';
+import { useVocabularyQuery } from '../editor/useVocabulary';
 import { FaultRow, type Editing } from './FaultRow';
 import { ProofJob, useProofJobs } from './ProofJobs';
 import { ProveButton } from './ProveButton';
@@ -16,13 +18,19 @@ export function ProofSection({ saved, editing, dirty }: { saved: Case; editing: 
   const [wanted, setWanted] = useState<number>();
   const query = api.useQuery('get', '/projects/{project}/cases/{id}/proofs', { params: { path: { ...path, id: saved.id } } });
   const [job] = useProofJobs(saved.id);
+  const section = useRef<HTMLElement>(null);
+  const { hash, key } = useLocation();
+  const loaded = !useVocabularyQuery().isPending && query.isSuccess; // the steps above have their height by then
+  useEffect(() => {
+    if (hash === '#proof' && loaded) section.current?.scrollIntoView();
+  }, [hash, key, loaded]);
   const proofs = query.data ?? [];
   const shown = proofs.find(({ version }) => version === wanted) ?? proofs[0];
   const busy = !!job && !hasEnded(job);
   const fruitless = job && !proofs.some(({ job_id: id }) => id === job.id) && (job.status !== 'DONE' || job.proof?.skips?.some(({ id }) => id === saved.id));
   const prove = { title: saved.name, size: 'small', disabled: busy || saved.status === 'archived' } as const;
   return (
-    <section id="proof" className="panel case-part" aria-label={t('Proof', '证明')}>
+    <section ref={section} className="panel case-part" aria-label={t('Proof', '证明')}>
       <header className="row">
         <h2>{t('Proof', '证明')}</h2>
         {proofs.length > 1 && (
@@ -82,7 +90,7 @@ function Proof({ saved, of, editing }: { saved: Case; of: CaseProof; editing: Ed
         />
       )}
       {!of.lapsed && of.version !== saved.version && (
-        <p className="muted">{t(`This is of the approved version, which the gate goes by.`, '这是已批准版本的证明，门禁以它为准。')}</p>
+        <p className="muted">{t('This is of the approved version, which the gate goes by.', '这是已批准版本的证明，门禁以它为准。')}</p>
       )}
       {why && <p>{capitalized(t(why))}</p>}
       {of.setback && (

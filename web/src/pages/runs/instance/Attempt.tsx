@@ -62,11 +62,12 @@ export function Attempt({ run, instance, attempt }: { run: Run; instance: Instan
         <FailureCard
           failure={failure} status={culprit?.status ?? instance.status} where={where?.filter(Boolean).join(' · ')} comparison={culprit?.comparison}
         >
+          <Diagnosis run={run} instance={instance} />
           {request && <Curl request={request} />}
           {shot}
         </FailureCard>
       )}
-      {open.length === 0 && <Diagnosis run={run} instance={instance} />}
+      {open.length === 0 && !failure && <Diagnosis run={run} instance={instance} />}
       <Screenshots run={run} evidence={loose} label={t('Screenshot of the page', '页面截图')} />
       <ErrorAlert error={query.error} retry={query.refetch} />
       {damaged.length > 0 && <Alert type="warning" showIcon title={t('Missing, or not as recorded: ', '已丢失或与记录不符：') + damaged.join(', ')} />}
