@@ -25,8 +25,9 @@ type request struct {
 	// began is when the first hop did.
 	began time.Time
 	// endless marks what is not expected to end: an event stream, or sound and video.
-	endless bool
-	ended   bool
+	endless  bool
+	ended    bool
+	reported bool // as lost
 }
 
 func (r *request) entry() record.NetworkEntry {
@@ -70,6 +71,7 @@ func (s *Session) followRequests(channel chromium.Channel, event chromium.Event)
 		if r := s.requests[e.RequestID]; r != nil {
 			r.Status = e.Response.Status
 			r.isJSON = isJSON(e.Response.MimeType)
+			s.reportIfLost(r)
 			r.endless = r.endless || e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/x-mixed-replace")
 		}
 	})
@@ -153,6 +155,7 @@ func (s *Session) endRequest(r *request) {
 	}
 	r.ended, r.DurationMS = true, time.Since(r.At).Milliseconds()
 	delete(s.requests, r.id)
+	s.reportIfLost(r)
 	if s.holdsUp(r) {
 		// The page may pause before it shows what it was told, or asks for more.
 		s.stayRestless(s.options.Quiet)
@@ -208,12 +211,19 @@ func (s *Session) isWriting() bool {
 }
 
 // Network returns every request since the session began.
-func (s *Session) Network() []record.NetworkEntry {
-	return locked(s, func() []record.NetworkEntry {
-		entries := make([]record.NetworkEntry, len(s.traffic))
-		for i, r := range s.traffic {
-			entries[i] = r.entry()
-		}
-		return entries
-	})
+func (s *Session) Network() []record.NetworkEntry { return locked(s, s.entries) }
+
+func (s *Session) entries() []record.NetworkEntry {
+	entries := make([]record.NetworkEntry, len(s.traffic))
+	for i, r := range s.traffic {
+		entries[i] = r.entry()
+	}
+	return entries
+}
+
+func (s *Session) reportIfLost(r *request) {
+	if s.options.WriteLost != nil && r.Lost() && !r.Reads() && r.Feeds() && !r.reported {
+		r.reported = true
+		s.options.WriteLost(r.entry(), s.entries())
+	}
 }

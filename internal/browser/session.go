@@ -21,6 +21,7 @@ import (
 	"sentinel/internal/failure"
 	"sentinel/internal/guard"
 	"sentinel/internal/lang"
+	"sentinel/internal/record"
 	"sentinel/internal/testcase"
 )
 
@@ -45,6 +46,8 @@ type Options struct {
 	IsSecret func(text string) bool
 	// LearnCookies is shown the cookies before a live picture is judged, since the page may show them.
 	LearnCookies func([]Cookie)
+	// WriteLost, if set, is told of a write that a gateway or the network failed, with all requests so far. It must not call the session.
+	WriteLost func(lost record.NetworkEntry, traffic []record.NetworkEntry)
 	// OnTrial readies the session for injected faults.
 	OnTrial bool
 }

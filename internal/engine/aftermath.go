@@ -23,6 +23,7 @@ type trail struct {
 	wrote           bool
 	lastAction      string
 	readings        []variableSource
+	early           earlyControls
 }
 
 // variableSource is an element from which a step took a variable.
@@ -76,6 +77,7 @@ func (in *Instance) watchPage(s *step, problem *failure.Failure, after *record.A
 	after.Held = ranOut && in.holdsNow(s, problem, look)
 	heldAt := time.Now()
 	probed()
+	after.Controls = append(in.trail.early.results(), after.Controls...)
 	after.Rereads = in.reread(s.ctx)
 	opened := in.trail.lastAction == "UI_GOTO" || in.trail.lastAction == "UI_RELOAD"
 	worthIt := len(suspects) > 0 || opened && (in.trail.wrote || slices.ContainsFunc(traffic, writes))

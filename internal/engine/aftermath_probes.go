@@ -3,13 +3,11 @@ package engine
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
 	"time"
 
 	"sentinel/internal/failure"
-	"sentinel/internal/guard"
 	"sentinel/internal/httpcall"
 	"sentinel/internal/record"
 	"sentinel/internal/testcase"
@@ -112,30 +110,17 @@ func (p *prober) start(call httpcall.Call, list *[]record.NetworkEntry, willDo f
 	})
 }
 
-// control reads something else on a suspect's origin: what has worked there, or else its root.
+// control reads something else on a suspect's origin.
 func (p *prober) control(suspect record.NetworkEntry, traffic []record.NetworkEntry, after *record.Aftermath) {
-	address, err := url.Parse(suspect.URL)
-	if err != nil || p.origin[guard.Origin(address)] {
+	origin, _ := splitAddress(suspect.URL)
+	if p.origin[origin] {
 		return
 	}
-	origin := guard.Origin(address)
 	p.origin[origin] = true
-	suits := func(e record.NetworkEntry) bool {
-		other, err := url.Parse(e.URL)
-		return err == nil && isControl(e) && guard.Origin(other) == origin && other.Path != address.Path
-	}
-	if worked := p.in.trail.answered; worked != nil && suits(worked.entry) {
+	if worked := p.in.trail.answered; worked != nil && controls(worked.entry, suspect) {
 		p.start(worked.call, &after.Controls, nil)
-		return
-	}
-	for _, e := range slices.Backward(traffic) {
-		if e.Feeds() && e.Type != "Script" && suits(e) {
-			p.start(readOf(e.URL), &after.Controls, nil)
-			return
-		}
-	}
-	if address.Path != "/" {
-		p.start(readOf(origin+"/"), &after.Controls, nil)
+	} else if call, ok := controlFor(suspect, traffic); ok {
+		p.start(call, &after.Controls, nil)
 	}
 }
 

@@ -100,6 +100,7 @@ func (in *Instance) pageOf(ctx context.Context, u *user) (*browser.Session, erro
 		Origins: e.settings.Origins, Viewport: environment.Viewport, Locale: environment.Locale, Timezone: environment.Timezone,
 		LoadLimit: e.settings.LoadTimeout, Quiet: e.settings.Quiet, DownloadLimit: e.settings.ResponseLimit, Storage: u.storage,
 		OnTrial:      in.trial != nil,
+		WriteLost:    in.checkAtOnce,
 		IsSecret:     func(text string) bool { return e.host.Masker.Text(text) != text },
 		LearnCookies: func(cookies []browser.Cookie) { hideCookies(e.host.Masker, cookies) },
 	}

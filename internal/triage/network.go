@@ -28,7 +28,7 @@ func (s *scene) probesOf(q *request) probes {
 		}
 	}
 	for _, entry := range s.after.Controls {
-		if origin, _ := split(entry.URL); origin == q.origin {
+		if origin, _ := split(entry.URL); origin == q.origin && !entry.At.Before(q.At) {
 			p.controls = append(p.controls, entry)
 		}
 	}

@@ -96,8 +96,8 @@ func (s *scene) thrown() (entry record.ConsoleEntry, ok bool) {
 
 func scriptError(s *scene) *finding {
 	entry, ok := s.thrown()
-	if !ok {
-		return nil
+	if !ok || slices.ContainsFunc(s.near(), func(q *request) bool { return q.Lost() && s.dependsOn(q) }) {
+		return nil // an error that follows from a lost request is judged with it
 	}
 	line, _, _ := strings.Cut(entry.Text, "\n")
 	summary := lang.Textf("The page's script fails: %s", "页面脚本出错：%s", line)
