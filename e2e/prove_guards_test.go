@@ -94,3 +94,17 @@ func TestAProtectedEnvironmentGetsNoFaultsAndNoGeneratedWrites(t *testing.T) {
 	p.exits(3, "run . --env live", "protected environment")
 	p.sent("/", "")
 }
+
+func TestASignInThatAFaultBreaksIsACatchAndSpoilsNoOther(t *testing.T) {
+	p := newProject(t, "member.flow.yaml", `steps: [API_REQUEST: /member, ASSERT_BODY: "true"]`, "a.case.yaml", cases(
+		`name: a, steps: [API_REQUEST: PUT /member, AS_USER: {name: new, login: member}, API_REQUEST: /ok/, ASSERT_BODY: Fine], `+
+			`cleanup: [API_REQUEST: DELETE /member]`))
+	var joined atomic.Bool
+	p.HandleFunc("/member", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			joined.Store(r.Method == http.MethodPut)
+		}
+		_, _ = fmt.Fprint(w, joined.Load())
+	})
+	p.exits(0, "prove . -v", "caught 4 of 4", "by step 2 (AS_USER)")
+}

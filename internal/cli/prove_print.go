@@ -136,6 +136,7 @@ func (p *proofPrinter) summary(proofs quality.Proofs, cases int, file string) {
 		time.Since(p.began).Round(100*time.Millisecond))
 	p.line(0, "%s", "%s", file)
 	if verdicts[quality.Weak] > 0 {
-		p.line(0, "A fault that does not matter can be waived in its case: waive: {ID: the reason}", "无关紧要的故障可以在用例中豁免：waive: {ID: 理由}")
+		p.line(0, "A fault that does not matter can be waived in its case: waive: {ID: the reason}",
+			"无关紧要的故障可以在用例中豁免：waive: {ID: 理由}")
 	}
 }

@@ -125,7 +125,8 @@ func (s *subject) whyNotPassing() lang.Text {
 	for _, r := range s.rows {
 		for _, later := range r.later {
 			if later.fault == nil && !later.passed() || later.fault != nil && later.outcome() == spoiled {
-				return lang.Textf("it passed at first, and later failed with no fault in it: %s. %s", "起初通过，后来没有故障也失败了：%s。%s", later.ending(), advice)
+				return lang.Textf("it passed at first, and later failed with no fault in it: %s. %s", "起初通过，后来没有故障也失败了：%s。%s",
+					later.ending(), advice)
 			}
 		}
 	}
@@ -163,7 +164,7 @@ func (s *subject) runsByFault() (groups [][]*run) {
 // judgeFault counts a fault as caught only if every row caught it.
 func (s *subject) judgeFault(runs []*run, masker *guard.Masker) quality.Fault {
 	f := runs[0].fault
-	description := f.description().Map(masker.Body)
+	description := f.description().Map(masker.Text)
 	judged := quality.Fault{ID: f.id, Description: description.EN, DescriptionZH: description.ZH, Step: f.step, Decisive: f.decisive}
 	var survivors []*run
 	for _, r := range runs {
@@ -172,7 +173,8 @@ func (s *subject) judgeFault(runs []*run, masker *guard.Masker) quality.Fault {
 		case r.outcome() == survived:
 			survivors = append(survivors, r)
 		case r.outcome() == unclear && r.trial.Injected:
-			judged.Risk = lang.Textf("Not known: the run ended in a way that says nothing of the fault: %s", "无法判断：运行的结束原因与该故障无关：%s", r.ending())
+			judged.Risk = lang.Textf("Not known: the run ended in a way that says nothing of the fault: %s",
+				"无法判断：运行的结束原因与该故障无关：%s", r.ending())
 		case r.outcome() == unclear:
 			judged.Risk = lang.Textf("Not known: %sthe fault could not be injected, as happens when a service worker answers the request.",
 				"无法判断：%s故障未能注入，例如请求由 service worker 应答时。", r.place())

@@ -89,7 +89,8 @@ func comparing(step string, args *tree.Node, mode match.Mode, matcher string, op
 func literal(text string) string { return strings.ReplaceAll(text, "{{", "{{{{") }
 
 var dateOrTime = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d{1,4}[-/.]\d{1,2}[-/.]\d|\d:\d\d|\d\s*[年月日]|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d|\b1\d{9}(\d{3})?\b`)
+	return regexp.MustCompile(`\d{1,4}[-/.]\d{1,2}[-/.]\d|\d:\d\d|\d\s*[年月日]|` +
+		`\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d|\b1\d{9}(\d{3})?\b`)
 })
 
 // lasts reports whether a value is short enough to quote, and could still be there tomorrow.

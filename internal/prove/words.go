@@ -24,7 +24,7 @@ func newKind(suffix, whatEN, whatZH, riskEN, riskZH string) kind {
 
 var (
 	swallowed = newKind("no-effect", "has no effect", "没有任何效果",
-		"This control could stop working altogether", "即使这个控件完全失灵")
+		"What this step does could stop working altogether", "即使这一步的操作完全失灵")
 	blankPage = newKind("no-effect", "brings a blank page", "得到空白页面",
 		"This page could come up empty", "即使这个页面一片空白")
 	emptyAnswer = newKind("no-effect", "never reaches the server, and gets {} with its usual status", "没有到达服务器，得到平常的状态码和 {}",
