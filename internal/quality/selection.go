@@ -63,8 +63,8 @@ func Select(requirements []Requirement, candidates []Candidate, changed Changed)
 			selection.EstimateMS += pick.EstimateMS
 		}
 	}
-	selection.Untouched = slices.DeleteFunc(slices.Concat([]string{}, changed.Requirements, changed.Operations, changed.Modules),
-		func(name string) bool { return reach.reached[name] })
+	named := append([]string{}, slices.Concat(changed.Requirements, changed.Operations, changed.Modules)...) // never null in JSON
+	selection.Untouched = slices.DeleteFunc(named, func(name string) bool { return reach.reached[name] })
 	return selection
 }
 
