@@ -30,9 +30,17 @@ func (d *Dispatcher) Prove(ctx context.Context, request Request) (store.Run, err
 	return d.enqueue(ctx, request, &store.ProofProgress{Cases: len(request.Bundle.Cases)})
 }
 
-func refuseProtected(environment store.EnvironmentSettings) error {
-	return failure.New(failure.Policy, "protected", "%q is protected, and faults are never injected there", "环境 %q 受保护，不能在其中注入故障", environment.Name).
-		Try("prove the cases in another environment", "请在其他环境中证明这些用例")
+// refuseProtected also refuses an environment that may reach a protected one's site under another name.
+func (d *Dispatcher) refuseProtected(ctx context.Context, environment store.EnvironmentSettings) error {
+	protected, err := d.store.ProtectedEnvironments(ctx)
+	reaches := func(other store.Environment) bool {
+		return sharesOrigin(environment, store.EnvironmentSettings{WebURL: other.WebURL, APIURL: other.APIURL})
+	}
+	if err != nil || !environment.Protected && !slices.ContainsFunc(protected, reaches) {
+		return err
+	}
+	return failure.New(failure.Policy, "protected", "%q is protected, or may reach the site of an environment that is, so no fault is injected there",
+		"环境 %q 受保护，或可以访问某个受保护环境的站点，不能在其中注入故障", environment.Name).Try("prove the cases in another environment", "请在其他环境中证明这些用例")
 }
 
 // proving is what a proof job has that a run has not.

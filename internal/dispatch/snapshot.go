@@ -44,9 +44,8 @@ func (d *Dispatcher) freeze(ctx context.Context, request Request) (*snapshot, er
 	if request.EnvironmentID == 0 {
 		frozen.Environment = store.EnvironmentSettings{WebURL: target.WebURL, APIURL: target.APIURL, AllowOrigins: target.AllowOrigins, Proxy: target.Proxy}
 		protected, err := d.store.ProtectedEnvironments(ctx)
-		own := originsOf(frozen.Environment)
 		frozen.Environment.Protected = slices.ContainsFunc(protected, func(environment store.Environment) bool {
-			return slices.ContainsFunc(originsOf(environment.EnvironmentSettings), func(origin string) bool { return slices.Contains(own, origin) })
+			return sharesOrigin(frozen.Environment, environment.EnvironmentSettings)
 		})
 		return frozen, err
 	}
@@ -79,6 +78,11 @@ func (r Request) check() error {
 		}
 	}
 	return nil
+}
+
+func sharesOrigin(a, b store.EnvironmentSettings) bool {
+	own := originsOf(a)
+	return slices.ContainsFunc(originsOf(b), func(origin string) bool { return slices.Contains(own, origin) })
 }
 
 // originsOf leaves out what is no URL, which the settings refuse.

@@ -24,10 +24,11 @@ func (d *Dispatcher) Start(ctx context.Context, request Request) (store.Run, err
 
 func (d *Dispatcher) enqueue(ctx context.Context, request Request, proof *store.ProofProgress) (store.Run, error) {
 	frozen, err := d.freeze(ctx, request)
+	if err == nil && proof != nil {
+		err = d.refuseProtected(ctx, frozen.Environment)
+	}
 	if err != nil {
 		return store.Run{}, err
-	} else if proof != nil && frozen.Environment.Protected {
-		return store.Run{}, refuseProtected(frozen.Environment)
 	}
 	resolved, err := frozen.resolve()
 	if err != nil {

@@ -94,9 +94,11 @@ func TestAProofFeedsTheGateAndNoHistory(t *testing.T) {
 	}
 
 	r.Environment(r.project, store.EnvironmentSettings{Name: "production", WebURL: r.URL, Protected: true})
-	for code, body := range map[string]fields{"protected": {"environment_id": 2}, "whole-cases": {"environment_id": 1, "options": fields{"row": 1}}} {
+	r.Environment(r.project, store.EnvironmentSettings{Name: "alias", APIURL: r.URL + "/api"})
+	for i, code := range []string{"whole-cases", "protected", "protected"} {
+		body := fields{"environment_id": i + 1, "options": fields{"row": max(1-i, 0)}}
 		if problem := r.Admin.Do("POST", r.path+"/proofs", body).Problem(); problem.Code != code {
-			t.Errorf("got %+v, want %s", problem, code)
+			t.Errorf("in environment %d: got %+v, want %s", i+1, problem, code)
 		}
 	}
 }
