@@ -35,7 +35,7 @@ function Group({ group }: { group: FailureGroup }) {
         {defects[0] ? <DefectButton defect={defects[0]}>{t('Edit defect', '编辑缺陷')}</DefectButton> : <DefectButton from={from} />}
       </header>
       <div>
-        <h4>{t('Why we think so', '判断依据')}</h4>
+        <h4>{t('Evidence', '诊断依据')}</h4>
         <ul>
           {diagnosis?.evidence.map(({ text, instance }, i) => (
             <li key={i}>

@@ -47,7 +47,7 @@ function Picks({ selection, budget, cockpit: { build }, stale }: { selection: Qu
     { title: t('Time', '耗时'), width: 90, align: 'right', render: (_, pick) => <Duration ms={pick.estimate_ms} /> },
   ];
   if (picks.length === 0) {
-    const description = t('Name what changed above. P0 cases, and those that failed, are always listed.', '请在上方填写改动内容。P0 用例和失败的用例始终会列出。');
+    const description = t('Name what changed above. An approved case that is P0, or that failed, is always listed.', '请在上方填写改动内容。已批准的 P0 用例和失败用例始终会列出。');
     return <div className="panel"><EmptyState title={t('No case has a reason to run', '没有需要运行的用例')} description={description} /></div>;
   }
   return (

@@ -1,7 +1,7 @@
 import { FundOutlined, QuestionCircleOutlined, ThunderboltOutlined, WarningOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import { Link, useNavigate } from 'react-router';
-import type { Cockpit, QualityOutcomes } from '../../api/schema.gen';
+import type { Cockpit } from '../../api/schema.gen';
 import { capitalized, EmptyState, LookTag, plural, useText, type Look, type Translate } from '../../ui';
 import { Priority } from '../../ui/review';
 import { ChangeCounts, TrendCard } from './Compare';
@@ -11,13 +11,13 @@ import { effectLooks, Grounds } from './Grounds';
 import { Card, Count, fraction, number, Quiet, SmallCount, toned } from './parts';
 import { ruleLink, ruleName } from './rules';
 import { buildName, useScope } from './scope';
-import { causeLooks, CauseTag, directionLooks, keysOf, wordOf } from './tags';
+import { causeLooks, CauseTag, ConfidenceTag, directionLooks, keysOf, wordOf } from './tags';
 import { Verdict } from './Verdict';
 
 const room = 5;
 
 /** What leaves the gate alone, and makes a pass say less. */
-function doubtsOf(t: Translate, { flaky, weak, proven, total }: QualityOutcomes, link: ReturnType<typeof useScope>['link']) {
+function doubtsOf(t: Translate, { outcomes: { flaky, weak, proven, total }, gate }: Cockpit, link: ReturnType<typeof useScope>['link']) {
   const unproven = total - proven - weak;
   return [
     {
@@ -25,7 +25,8 @@ function doubtsOf(t: Translate, { flaky, weak, proven, total }: QualityOutcomes,
       note: t('A pass that comes and goes is not effective coverage', '时有时无的通过不算有效覆盖'),
     },
     {
-      count: weak, icon: WarningOutlined, to: link('cases', { proof: 'WEAK' }), title: t(plural(weak, 'weak case'), `${weak} 个弱用例`),
+      count: weak - (gate.findings.find(({ rule }) => rule === 'weak')?.count ?? 0),
+      icon: WarningOutlined, to: link('cases', { proof: 'WEAK' }), title: t(plural(weak, 'weak case'), `${weak} 个弱用例`),
       note: t('A weak case still passes under an injected fault', '弱用例在注入故障后仍然通过'),
     },
     {
@@ -37,8 +38,8 @@ function doubtsOf(t: Translate, { flaky, weak, proven, total }: QualityOutcomes,
 }
 
 /** Failures by cause, and the other findings: first what blocks. */
-function Risks({ cockpit: { failures, gate, outcomes } }: { cockpit: Cockpit }) {
-  const [t, scope] = [useText(), useScope()];
+function Risks({ cockpit }: { cockpit: Cockpit }) {
+  const [t, scope, { failures, gate }] = [useText(), useScope(), cockpit];
   const failing = failures.items.map((group, i) => {
     const [lead] = group.cases;
     const reach = group.count > 1 ? t(`${plural(group.count, 'case')}: `, `${group.count} 个用例：`) : '';
@@ -46,7 +47,8 @@ function Risks({ cockpit: { failures, gate, outcomes } }: { cockpit: Cockpit }) 
       key: `${group.key}/${i}`, blocks: lead?.priority === 'P0', mark: <Priority value={lead?.priority ?? ''} />, title: titleOf(t, group),
       note: group.defects.map(({ id }) => t(`Defect #${id} · `, `缺陷 #${id} · `)).join('')
         + reach + group.cases.map(({ name }) => name).join(t(', ', '、')),
-      tag: <CauseTag cause={group.diagnosis?.cause} />, to: scope.link('failures', { group: group.key }),
+      tag: <><CauseTag cause={group.diagnosis?.cause} />{group.diagnosis?.confidence === 'LOW' && <ConfidenceTag confidence="LOW" />}</>,
+      to: scope.link('failures', { group: group.key }),
     };
   });
   const others = gate.findings.filter(({ rule }) => rule !== 'p0-failed' && rule !== 'failed').map((finding) => ({
@@ -54,7 +56,7 @@ function Risks({ cockpit: { failures, gate, outcomes } }: { cockpit: Cockpit }) 
     title: ruleName(t, finding.rule),
     note: capitalized(t(finding.text)), tag: null, to: ruleLink(scope, finding),
   }));
-  const doubts = doubtsOf(t, outcomes, scope.link).map(({ icon: Icon, title, note, to }) => ({
+  const doubts = doubtsOf(t, cockpit, scope.link).map(({ icon: Icon, title, note, to }) => ({
     key: to, blocks: false, mark: <Icon aria-hidden className="muted" />, title, note, tag: null, to,
   }));
   const risks = [...failing, ...others, ...doubts].toSorted((a, b) => Number(b.blocks) - Number(a.blocks)).slice(0, room);
@@ -64,8 +66,10 @@ function Risks({ cockpit: { failures, gate, outcomes } }: { cockpit: Cockpit }) 
       {risks.map(({ key, mark, title, note, tag, to }) => (
         <Link key={key} className="q-line q-risk" to={to}>
           <span className="q-mark">{mark}</span>
-          <div className="q-cut"><div className="q-cut" title={title}>{title}</div><div className="row-note" title={note}>{note}</div></div>
-          {tag}
+          <div className="q-cut">
+            <div className="q-cut" title={title}>{title}</div>
+            <div className="row-note" title={note}>{tag}{note}</div>
+          </div>
         </Link>
       ))}
       {risks.length === 0 && <Quiet>{t('The tests found no risk in this build.', '测试没有在此构建中发现风险。')}</Quiet>}

@@ -56,7 +56,7 @@ interface CountProps {
 export function Count({ look: [tone, Icon, en, zh], count, unit, to, current }: CountProps) {
   return (
     <Link className="q-count" to={to} style={toned(count > 0 ? tone : 'muted')} aria-current={current || undefined}>
-      <strong>{number(count)}{unit && <small>{unit}</small>}</strong> <span><Icon aria-hidden /> {useText()(en, zh)}</span>
+      <strong>{number(count)}{unit && <small> {unit}</small>}</strong> <span><Icon aria-hidden /> {useText()(en, zh)}</span>
     </Link>
   );
 }
