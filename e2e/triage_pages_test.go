@@ -175,7 +175,7 @@ func TestSecondLookKeepsSecrets(t *testing.T) {
 	p.page("/shows", fmt.Sprintf(`<p id=%s>Key %[1]s</p><button>Copy %[1]s</button><script>fetch('/code/503?k=%[1]s')</script>`, secret))
 	p.env = []string{"SENTINEL_SECRET_KEY=" + secret, "SENTINEL_SECOND_LOOK=300ms"}
 	printed := p.exits(1, "run . --out out")
-	for _, fact := range []string{`"said":"Key `, `"Copy `, `"hooks"`, `"was":"Key `} {
+	for _, fact := range []string{`"said":"Key `, `"buttons":["Copy `, `"hooks"`, `"was":"Key `} {
 		if !strings.Contains(p.read("out/events.jsonl"), fact) {
 			t.Errorf("the record lacks %s", fact)
 		}

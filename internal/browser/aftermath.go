@@ -6,8 +6,12 @@ import (
 	"strings"
 	"time"
 
+	"sentinel/internal/record"
 	"sentinel/internal/testcase"
 )
+
+// mostFrames is how many of a page's frames have their handles listed.
+const mostFrames = 4
 
 // Loaded waits until the page has loaded.
 func (s *Session) Loaded(ctx context.Context) error {
@@ -27,7 +31,10 @@ func (s *Session) Reachable(ctx context.Context, limit time.Duration, action tes
 	}
 	t := s.begin(ctx, limit)
 	return t.until(true, func() error {
-		_, _, err := askAbout[struct{}](t, "reachable", q, false)
+		found, f, err := askAbout[aim](t, "reachable", q, false)
+		if err == nil && found.Point != nil {
+			_, err = t.toTab(f, *found.Point, "")
+		}
 		return err
 	})
 }
@@ -56,30 +63,25 @@ func queryOf(action testcase.Args) (q query, known bool) {
 	return q, false
 }
 
-// Glance is what a page has to say about a failure.
-type Glance struct {
-	Said  string   `json:"-"` // the lines that were not there before the last action
-	Names []string `json:"names"`
-	Hooks []string `json:"hooks"`
-}
-
-// Glance reads the page once, with its handles if they are asked for. A page that cannot be read gives nothing.
-func (s *Session) Glance(ctx context.Context, handles bool) (glance Glance) {
+// Glance reads the page once: the lines that the last action brought, and its handles if they are asked for. What cannot be read is left out.
+func (s *Session) Glance(ctx context.Context, withHandles bool) (said string, all record.Handles) {
 	t := s.begin(ctx, 0)
 	top, err := t.top()
 	if err != nil || locked(s, func() bool { return s.loading(false) }) {
-		return glance
+		return "", all
 	}
-	if handles {
-		glance, _ = ask[Glance](t, top, "handles", nil)
+	places, _ := t.places(query{})
+	for i := 0; withHandles && i < min(len(places), mostFrames); i++ {
+		own, _ := ask[record.Handles](t, places[i].frame, "handles", nil)
+		all.Buttons, all.Links = append(all.Buttons, own.Buttons...), append(all.Links, own.Links...)
+		all.Fields, all.Hooks = append(all.Fields, own.Fields...), append(all.Hooks, own.Hooks...)
 	}
 	backdrop, _ := t.background(top, Question{Subject: Logs})
 	earlier := map[string]bool{}
 	for line := range strings.SplitSeq(backdrop.Earlier, "\n") {
 		earlier[line] = true
 	}
-	glance.Said = strings.Join(slices.DeleteFunc(strings.Split(backdrop.Now, "\n"), func(line string) bool { return earlier[line] }), "\n")
-	return glance
+	return strings.Join(slices.DeleteFunc(strings.Split(backdrop.Now, "\n"), func(line string) bool { return earlier[line] }), "\n"), all
 }
 
 // ActedAt is when the latest action began.

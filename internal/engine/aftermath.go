@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sentinel/internal/browser"
@@ -136,9 +138,11 @@ func (in *Instance) describePage(s *step, problem *failure.Failure, after *recor
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, time.Second)
 	defer cancel()
-	missing := problem.Code == "missing"
-	seen := in.user.session.Glance(ctx, missing)
-	after.Said, after.Names, after.Hooks = seen.Said, seen.Names, seen.Hooks
+	missing := problem.Code == "missing" || problem.Code == "no-frame" || s.Step.Type == "ASSERT_COUNT" && s.check != nil && s.check.Observed == number(0)
+	after.Said, after.Handles = in.user.session.Glance(ctx, missing)
+	if target := s.Step.Args.Get("target"); missing && target != nil && target.Get("css") != nil {
+		after.Moved = in.matchesLoosely(ctx, target.Get("css").Text)
+	}
 	if a, ok := s.args.(*testcase.AssertText); ok && missing {
 		for _, name := range []string{"contains", "equals"} {
 			if wanted, _ := a.Matchers[name].(string); wanted != "" {
@@ -148,7 +152,16 @@ func (in *Instance) describePage(s *step, problem *failure.Failure, after *recor
 	}
 }
 
-// glanceAt gives the answer to a question about text, or nothing if there is none at once.
+var positions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:nth-[a-z-]+\([^)]*\)|:(first|last)-[a-z-]+`) })
+
+// matchesLoosely reports whether a selector finds something once positions and directness are left out of it.
+func (in *Instance) matchesLoosely(ctx context.Context, selector string) bool {
+	loose := strings.ReplaceAll(positions().ReplaceAllString(selector, ""), ">", " ")
+	count := in.glanceAt(ctx, browser.Question{Subject: browser.Count, Target: &testcase.Target{CSS: loose}})
+	return loose != selector && count != "" && count != "0"
+}
+
+// glanceAt gives the answer to a question as text, or nothing if there is none at once.
 func (in *Instance) glanceAt(ctx context.Context, question browser.Question) (text string) {
 	_ = in.user.session.Observe(ctx, 0, question, func(reading browser.Reading) (*failure.Failure, bool) {
 		if !reading.Missing {

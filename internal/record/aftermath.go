@@ -20,12 +20,21 @@ type Aftermath struct {
 
 	// Said is the text that the last action brought onto the page.
 	Said string `json:"said,omitempty"`
-	// Names are those of the page's controls, and Hooks its IDs, classes and test IDs as selectors, if a target was not found.
-	Names []string `json:"names,omitempty"`
-	Hooks []string `json:"hooks,omitempty"`
+	// Handles come with a target that was not found.
+	Handles
+	// Moved says that a selector which counts positions matches without them.
+	Moved bool `json:"moved,omitempty"`
 	// Elsewhere says that the text which a missing target was to hold is on the page.
 	Elsewhere bool     `json:"elsewhere,omitempty"`
 	Rereads   []Reread `json:"rereads,omitempty"`
+}
+
+// Handles are what a target could name on a page.
+type Handles struct {
+	Buttons []string `json:"buttons,omitempty"`
+	Links   []string `json:"links,omitempty"`
+	Fields  []string `json:"fields,omitempty"`
+	Hooks   []string `json:"hooks,omitempty"` // IDs, classes, names and test IDs, as selectors
 }
 
 // Reread is an element from which a step took a variable, as it was then and after the failure.
@@ -57,7 +66,7 @@ func (s *scrubber) aftermath(a Aftermath) *Aftermath {
 	short := func(text string) string { return excerpt(s.prose(text), 0, 200) }
 	a.At, a.Said = instant(a.At), excerpt(s.prose(a.Said), 0, observedBytes)
 	a.Repeats, a.Controls = mapped(a.Repeats, s.network), mapped(a.Controls, s.network)
-	a.Names, a.Hooks = mapped(a.Names, short), mapped(a.Hooks, short)
+	a.Handles = Handles{mapped(a.Buttons, short), mapped(a.Links, short), mapped(a.Fields, short), mapped(a.Hooks, short)}
 	a.Rereads = mapped(a.Rereads, func(r Reread) Reread { return Reread{r.Step, short(r.Was), short(r.Now)} })
 	return &a
 }

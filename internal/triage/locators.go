@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
-
 	"sentinel/internal/lang"
 	"sentinel/internal/quality"
 	"sentinel/internal/record"
@@ -28,7 +26,9 @@ func possibleLocator(s *scene) *finding {
 	switch {
 	case s.problem.Code == "ambiguous":
 		return s.ambiguous()
-	case s.problem.Code != "missing":
+	case s.problem.Code == "no-frame":
+		return s.lostSelector(textOf(target, "frame"))
+	case s.problem.Code != "missing" && len(s.after.Hooks) == 0: // a count of none has hooks too
 		return nil
 	case selectorOf(target) != "":
 		return s.lostSelector(selectorOf(target))
@@ -104,21 +104,25 @@ func (s *scene) lostSelector(selector string) *finding {
 	switch {
 	case s.after.Elsewhere:
 		return s.unstable(quality.Medium, lang.Text{EN: "the text that it should hold is on the page", ZH: "它应有的文字就在页面上"})
-	case len(lost) == 0 && positional.MatchString(selector) && !rowSelector.MatchString(selector) && !s.step.Step.Asserts:
+	case s.step.Type == "ASSERT_COUNT":
+		return nil
+	case len(lost) == 0 && positional.MatchString(selector) && !laterRow.MatchString(selector) && !s.step.Step.Asserts &&
+		(s.after.Moved || !strings.Contains(selector, "tr") && len(s.after.Buttons)+len(s.after.Fields) > 0):
 		return s.unstable(quality.Low, lang.Text{EN: "it depends on the page's layout", ZH: "它依赖页面的结构"})
 	}
 	for _, name := range lost {
 		if isGenerated(name) && s.after.WatchedMS == 0 {
 			return s.unstable(quality.Low, lang.Textf("“%s” looks generated", "“%s”像是自动生成的", name))
 		}
-		if other, ok := last(s.after.Names, func(other string) bool { return s.isCalledAfter(name, other) }); ok {
+		if other, ok := last(slices.Concat(s.after.Buttons, s.after.Fields), func(other string) bool { return s.isCalledAfter(name, other) }); ok {
 			return s.unstable(quality.Low, lang.Textf("the page has a control called “%s”", "页面上有名为“%s”的控件", other))
 		}
 	}
 	return nil
 }
 
-var rowSelector = lazily(`\b(tr|li)\b[^ >]*:(nth|first|last)-`)
+// laterRow is a position among records, one of which may simply be missing.
+var laterRow = lazily(`\b(tr|li)\b[^ >]*:nth-[a-z-]+\(([2-9]|\d\d+)\)`)
 
 // isCalledAfter reports whether a hook, such as save-button, speaks of a control's name.
 func (s *scene) isCalledAfter(hookName, control string) bool {
@@ -194,111 +198,42 @@ func (s *scene) isNamedElsewhere(name string) bool {
 func (s *scene) renamed(target any) *finding {
 	wanted := s.expand(nameOf(target))
 	// To an assertion that something is shown, its name is the very thing in question.
-	if wanted == "" || strings.Contains(wanted, "{{") || s.step.Type == "ASSERT_TEXT" && !s.after.Elsewhere || s.step.Type == "ASSERT_VISIBLE" {
+	if wanted == "" || strings.Contains(wanted, "{{") || s.step.Type == "ASSERT_TEXT" && !s.after.Elsewhere ||
+		s.step.Type == "ASSERT_VISIBLE" || s.step.Type == "ASSERT_COUNT" {
 		return nil
 	}
-	if exact, ok := last(s.after.Names, func(name string) bool { return strings.EqualFold(name, wanted) }); ok {
-		if member(target, "within") != nil || member(target, "under") != nil || member(target, "has_text") != nil || member(target, "nth") != nil {
+	names := slices.Concat(s.after.Buttons, s.after.Links, s.after.Fields)
+	if exact, ok := last(names, func(name string) bool { return strings.EqualFold(name, wanted) }); ok {
+		if isScoped(target) {
 			return nil // it is this row's or that section's that is gone
 		}
 		return s.unstable(quality.Medium, lang.Textf("“%s” is on the page, as another kind of element", "页面上有“%s”，但元素类型不同", exact))
 	}
-	for _, test := range []func(a, b string) bool{areAlike, areSynonyms} {
-		if name, ok := last(s.after.Names, func(name string) bool { return test(wanted, name) && !s.isNamedElsewhere(name) }); ok {
+	pool, links := s.after.Buttons, s.after.Links
+	isField := slices.Contains([]string{"UI_FILL", "UI_SELECT", "UI_CHECK", "ASSERT_VALUE", "ASSERT_CHECKED"}, s.step.Type)
+	if isField {
+		pool, links = s.after.Fields, nil
+	}
+	pool, links = slices.DeleteFunc(slices.Clone(pool), s.isNamedElsewhere), slices.DeleteFunc(slices.Clone(links), s.isNamedElsewhere)
+	for _, guess := range []struct {
+		among []string
+		fits  func(a, b string) bool
+	}{
+		{pool, areAlike}, {pool, areSynonyms}, {links, meanTheSame}, {pool, sharePart},
+		// A form's only field that the case does not fill is likely the one that it cannot find.
+		{pool, func(_, name string) bool {
+			return isField && len(pool) == 1 && !isScoped(target) && !searchBox.MatchString(name)
+		}},
+	} {
+		if name, ok := last(guess.among, func(name string) bool { return guess.fits(wanted, name) }); ok {
 			return s.unstable(mediumIf(areAlike(wanted, name)), lang.Textf("the page has “%s” instead", "页面上现在是“%s”", name))
 		}
 	}
 	return nil
 }
 
-func squashed(text string) string { return strings.Join(wordsOf(text), "") }
+var searchBox = lazily(`(?i)search|filter|optional|搜索|查询|选填`)
 
-// areAlike is true of two spellings of one name, and of names that differ only in words which change no meaning.
-func areAlike(a, b string) bool {
-	x, y := squashed(a), squashed(b)
-	if x == "" || y == "" || !slices.Equal(digits().FindAllString(x, -1), digits().FindAllString(y, -1)) || negation.MatchString(a) != negation.MatchString(b) {
-		return false
-	}
-	if m, n := meaningOf(a), meaningOf(b); m != n && m >= 0 && n >= 0 {
-		return false
-	}
-	if x == y || 6*levenshtein.ComputeDistance(x, y) <= max(len([]rune(x)), len([]rune(y))) {
-		return true
-	}
-	telling := func(text string) []string { return slices.DeleteFunc(wordsOf(text), filler.MatchString) }
-	short, long := telling(a), telling(b)
-	if len(short) > len(long) {
-		short, long = long, short
-	}
-	within := len(short) > 0 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
-	if within {
-		return len(short) == len(long) || short[0] == long[0] || len(short) > 1
-	}
-	// Chinese has no spaces to split at.
-	return strings.ContainsFunc(x, isHan) && len([]rune(y)) > 1 && (strings.Contains(x, y) && (meaningOf(b) >= 0 || meaningOf(a) < 0) || strings.Contains(y, x))
-}
-
-func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
-
-var (
-	filler   = lazily(`^(the|a|an|my|your|to|now|this|please|here)$`)
-	negation = lazily(`(?i)\b(un|dis|de)(do|subscribe|able|activate|select|publish|lock|archive|follow|assign|connect|block|pin|check|install|like)|\b(not?|cancel)\b|取消|不`)
-)
-
-// meanings lists what controls that do one thing are commonly called.
-var meanings = [][]string{
-	{"sign in", "log in", "login", "signin", "log on", "登录", "登入", "登陆"},
-	{"sign out", "log out", "logout", "signout", "log off", "退出", "登出", "注销"},
-	{"sign up", "register", "create account", "join", "注册"},
-	{
-		"save", "submit", "send", "confirm", "apply", "ok", "done", "finish", "update", "store", "post", "complete", "place",
-		"保存", "提交", "发送", "确定", "确认", "应用", "完成", "更新",
-	},
-	{"add", "create", "new", "添加", "新增", "新建", "创建", "加入"},
-	{"delete", "remove", "trash", "删除", "移除"},
-	{"edit", "modify", "change", "编辑", "修改"},
-	{"search", "find", "look up", "go", "filter", "搜索", "查询", "查找", "检索"},
-	{"next", "continue", "proceed", "下一步", "继续"},
-	{"back", "previous", "上一步", "返回"},
-	{"cancel", "close", "dismiss", "取消", "关闭"},
-	{"export", "download", "导出", "下载"},
-	{"import", "upload", "attach", "导入", "上传"},
-	{"buy", "purchase", "pay", "check out", "checkout", "购买", "支付", "付款", "结算", "下单"},
-	{"book", "reserve", "预订", "预约"},
-	{"approve", "accept", "agree", "同意", "批准", "通过"},
-	{"reject", "decline", "deny", "拒绝", "驳回"},
-	{"settings", "preferences", "options", "设置"},
-	{"email", "e mail", "mail", "邮箱", "电子邮件", "电子邮箱"},
-	{"phone", "mobile", "telephone", "tel", "电话", "手机"},
-	{"username", "user name", "account", "user id", "用户名", "账号", "帐号"},
-	{"quantity", "qty", "数量"},
-	{"zip", "postcode", "postal code", "邮编", "邮政编码"},
-	{"surname", "last name", "family name"},
-	{"first name", "given name", "forename"},
-	{"cart", "basket", "bag", "购物车", "购物袋"},
-}
-
-func meaningOf(name string) int {
-	meaning, _ := splitMeaning(name)
-	return meaning
-}
-
-// splitMeaning gives the meaning that a name begins with, or -1, and the rest of the name.
-func splitMeaning(name string) (meaning int, rest string) {
-	spoken := strings.Join(wordsOf(name), " ")
-	for i, words := range meanings {
-		for _, word := range words {
-			if rest, begins := strings.CutPrefix(spoken, word); begins && (rest == "" || rest[0] == ' ' || strings.ContainsFunc(word, isHan)) {
-				return i, strings.Join(slices.DeleteFunc(strings.Fields(rest), filler.MatchString), " ")
-			}
-		}
-	}
-	return -1, spoken
-}
-
-// areSynonyms is true of Log in and Sign in, and of Send order and Submit, but not of Delete user and Remove filter.
-func areSynonyms(a, b string) bool {
-	m, x := splitMeaning(a)
-	n, y := splitMeaning(b)
-	return m >= 0 && m == n && (x == "" || y == "" || x == y || meaningOf(x) >= 0 && meaningOf(x) == meaningOf(y))
+func isScoped(target any) bool {
+	return slices.ContainsFunc([]string{"within", "under", "has_text", "nth"}, func(key string) bool { return member(target, key) != nil })
 }

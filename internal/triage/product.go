@@ -7,7 +7,6 @@ import (
 
 	"sentinel/internal/failure"
 	"sentinel/internal/lang"
-	"sentinel/internal/match"
 	"sentinel/internal/quality"
 	"sentinel/internal/record"
 )
@@ -31,12 +30,15 @@ func incompleteCase(s *scene) *finding {
 // serverError is the product's even if it passes on retry.
 func serverError(s *scene) *finding {
 	q, ok := last(s.near(), func(q *request) bool {
-		return q.Status >= http.StatusInternalServerError && (!q.Lost() || s.showsCrash(q)) && s.isOwn(q)
+		return q.Status >= http.StatusInternalServerError && (!q.Lost() || s.showsCrash(q)) && s.isOwn(q) || q.refusedInside() && s.showsCrash(q)
 	})
 	if !ok {
 		return nil
 	}
 	summary := lang.Textf("%s answers with %d", "%s 返回 %d", q.endpoint(), q.Status)
+	if q.succeeded() {
+		summary = lang.Textf("%s reports an internal error", "%s 报告了内部错误", q.endpoint())
+	}
 	return found(quality.Product, highIf(q == s.subject || !q.At.Before(s.actedAt)), summary, "error", q.endpoint()).because(q.clue())
 }
 
@@ -142,72 +144,6 @@ func brokenRequest(s *scene) *finding {
 	return f
 }
 
-// flaky takes what failed and passed with no sign of a defect. A wrong figure, an error or a lost write is one.
-func flaky(s *scene) *finding {
-	if !s.passedLater() && (s.failedAlike() || !s.comesAndGoes()) || s.showsDefect() {
-		return nil
-	}
-	summary := lang.Textf("“%s” fails and passes, and nothing shows why", "“%s”时而失败时而通过，原因不明", s.instance.Name)
-	f := found(quality.Flaky, quality.Low, summary, s.instance.File, s.instance.Name)
-	if !s.passedLater() {
-		f.because(s.clue(lang.Text{EN: "it has both passed and failed on this build, and was flaky before", ZH: "它在此构建上既通过过也失败过，且此前就不稳定"}))
-	}
-	return f
-}
-
-func (s *scene) comesAndGoes() bool {
-	return s.passedInBuild() && quality.Measure(s.run.history(s.instance)).Causes[quality.Flaky] > 0
-}
-
-func (s *scene) showsDefect() bool {
-	wanted, seen := s.compared()
-	if sameButForOrder(wanted, seen) {
-		return false
-	}
-	if s.problem.Class != failure.Assertion && s.problem.Class != failure.Locator && s.problem.Code != "still-visible" {
-		return true
-	}
-	if slices.Contains([]string{"schema", "errors", "blank", "error-page"}, s.problem.Code) || s.step.Type == "ASSERT_STATUS" {
-		return true
-	}
-	if saysGarbage.MatchString(s.after.Said) || saysTrouble.MatchString(s.said()) || s.subject != nil && !s.subject.succeeded() {
-		return true
-	}
-	wrote := slices.ContainsFunc(s.sent, func(q *request) bool { return q.writes() && !signIn.MatchString(q.path) })
-	return s.step.Step.Asserts && (wrote || s.wrongFigure() || s.subject != nil && (seen == "" || seen == "null" || seen == "[]"))
-}
-
-func sameButForOrder(a, b string) bool {
-	x, y := []rune(a), []rune(b)
-	slices.Sort(x)
-	slices.Sort(y)
-	return len(x) > 8 && !digits.MatchString(a[:1]) && slices.Equal(x, y)
-}
-
-// figures gives the first number that differs, where what was seen is what was wanted but for its numbers.
-func (s *scene) figures() (want, got string, ok bool) {
-	wanted, seen := s.compared()
-	wanted, seen = match.Fold(wanted), match.Fold(seen)
-	const mark = "\x00"
-	skeleton := digits().ReplaceAllString(seen, mark)
-	at := strings.Index(skeleton, digits().ReplaceAllString(wanted, mark))
-	if at < 0 {
-		return "", "", false
-	}
-	shown := digits().FindAllString(seen, -1)[min(strings.Count(skeleton[:at], mark), len(digits().FindAllString(seen, -1))):]
-	for i, figure := range digits().FindAllString(wanted, -1) {
-		if i < len(shown) && shown[i] != figure {
-			return figure, shown[i], true
-		}
-	}
-	return "", "", false
-}
-
-func (s *scene) wrongFigure() bool {
-	_, _, wrong := s.figures()
-	return wrong
-}
-
 // wrongResult is what remains: the product did not do what the case says.
 func wrongResult(s *scene) *finding {
 	key, where := []string{s.where(), s.problem.Code, asWritten(s.step)}, lang.Plain(s.where())
@@ -217,7 +153,7 @@ func wrongResult(s *scene) *finding {
 		key, summary = []string{s.problem.Summary.EN}, s.problem.Summary
 	case s.subject != nil && s.step.Type == "ASSERT_STATUS":
 		// Each wrong request that is accepted shows another missing check.
-		if key = append(key, spell(s.subject.Status)); s.subject.succeeded() && !strings.Contains(spell(s.step.Expected), `"equals":2`) {
+		if key = []string{s.where(), spell(s.subject.Status)}; s.subject.succeeded() && !successStatus.MatchString(spell(s.step.Expected)) {
 			key = append(key, asWritten(s.subject.step))
 		}
 		summary = lang.Textf("%s answers with %d, which is not expected", "%s 返回了 %d，与预期不符", where, s.subject.Status)
@@ -244,6 +180,8 @@ func wrongResult(s *scene) *finding {
 	}
 	return f
 }
+
+var successStatus = lazily(`\b2(\d\d|xx)`)
 
 func (s *scene) aspect() lang.Text {
 	if path := textOf(s.step.Step.Args, "path"); path != "" {

@@ -1,13 +1,13 @@
 package triage
 
 import (
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"sentinel/internal/failure"
 	"sentinel/internal/guard"
 	"sentinel/internal/lang"
 	"sentinel/internal/quality"
@@ -58,108 +58,12 @@ func clearRace(s *scene) *finding {
 	if s.step.Type == "" {
 		return nil
 	}
-	for _, sign := range []func() *finding{s.conflict, s.signedOut, s.removed, s.echo, s.counted} {
+	for _, sign := range []func() *finding{s.conflict, s.signedOut, s.removed, s.echo, s.changedByName, s.counted} {
 		if f := sign(); f != nil {
 			return f
 		}
 	}
 	return nil
-}
-
-// conflict takes a write that was refused because the data was taken, or changed under it.
-func (s *scene) conflict() *finding {
-	q, wrote := last(s.near(), (*request).writes)
-	if !wrote || s.subject != nil && q != s.subject && q.succeeded() {
-		return nil
-	}
-	said := s.said() + q.answer
-	if q.step != nil && q.succeeded() && q.Status != http.StatusOK {
-		said = ""
-	}
-	taken, contested := saysTaken.MatchString(said), saysContested.MatchString(said)
-	byStatus := q.Status == http.StatusConflict || q.Status == http.StatusPreconditionFailed || q.Status == http.StatusLocked
-	other, rivalled := last(s.rivalsFor(q), func(other *request) bool {
-		return contested || q.hasID() || overlap(q.values(), other.values()) || len(q.values()) == 0
-	})
-	switch {
-	case !taken && !contested && !byStatus && (!rivalled || q.succeeded() && q.step != nil || !saysUsedUp.MatchString(said)):
-		return nil
-	case rivalled:
-		return s.race(highIf(byStatus || taken || contested), other).because(q.clue())
-	case !contested && !s.passedLater() && (s.madeItself(q) || !taken && q.Status == http.StatusConflict && q.hasID()):
-		return nil
-	}
-	summary := lang.Textf("%s meets data that was left behind or is in use elsewhere", "%s 遇到了遗留的或正被别处使用的数据", q.endpoint())
-	f := found(quality.DataRace, mediumIf(taken || contested || s.passedLater()), summary, "conflict", q.endpoint()).because(q.clue())
-	for _, words := range []pattern{saysTaken, saysContested} {
-		if quoted := words().FindString(said); quoted != "" {
-			f.because(s.clue(lang.Textf("the product said “%s”", "产品提示“%s”", quoted)))
-		}
-	}
-	return f
-}
-
-func (q *request) hasID() bool { return shapeOf(q.path) != q.path }
-
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(value string) bool {
-		return value != guard.Mask && !strings.Contains(value, "{{") && slices.Contains(b, value)
-	})
-}
-
-// madeItself reports whether a write's data was new, or came from this very attempt, so that nobody else could have had it.
-func (s *scene) madeItself(q *request) bool {
-	written := strings.Join(q.values(), " ")
-	if q.step != nil {
-		written = s.expand(asWritten(q.step))
-	}
-	return strings.Contains(written, "{{mock:") || slices.ContainsFunc(s.sent, func(own *request) bool {
-		return own.At.Before(q.At) && own.writes() && own.succeeded() && own.Method == q.Method && own.URL == q.URL && own.body == q.body
-	})
-}
-
-// signedOut takes a session that another instance ended, by signing the same account out or in.
-func (s *scene) signedOut() *finding {
-	refusal, refused := last(s.near(), func(q *request) bool { return q.Status == http.StatusUnauthorized })
-	told := saysContested.MatchString(s.said())
-	if !refused && !told && (s.problem.Class != failure.Auth || strings.Contains(s.detail("cause"), "403")) && !s.onSignInPage() {
-		return nil
-	}
-	before, since := s.at, time.Time{} // a sign-in that is shared may have been ended at any time
-	if refused {
-		before = refusal.end()
-	}
-	own, signedIn := last(s.sent, func(q *request) bool {
-		return q.writes() && signIn.MatchString(q.path) && q != refusal && q.succeeded()
-	})
-	if signedIn {
-		since = own.At
-	}
-	other, ok := last(s.byOthers(s.run.index().sessions, before), func(other *request) bool {
-		ends := signOut.MatchString(other.path) || other.removes()
-		if !signedIn {
-			return ends && (len(s.instance.Case.Login) > 0 && len(other.by.instance.Case.Login) > 0 || s.sharesAccount(refusal, other))
-		}
-		return other.At.After(since) && s.sharesAccount(own, other)
-	})
-	if !ok {
-		return nil
-	}
-	f := s.race(mediumIf(told || s.passedLater() || signOut.MatchString(other.path)), other)
-	f.Summary = lang.Text{EN: "Several cases use one account, and end each other's sessions", ZH: "多个用例共用一个账号，互相结束了对方的会话"}
-	return f
-}
-
-func (s *scene) onSignInPage() bool {
-	return s.subject == nil && signIn.MatchString(s.where()) && slices.ContainsFunc(s.sent, func(q *request) bool {
-		return q.writes() && signIn.MatchString(q.path) && q.At.Before(s.actedAt)
-	})
-}
-
-func (s *scene) sharesAccount(own, other *request) bool {
-	return own != nil && slices.ContainsFunc(other.by.requests, func(theirs *request) bool {
-		return theirs.writes() && theirs.isAboutSession() && overlap(own.values(), theirs.values())
-	})
 }
 
 // removed takes something that is gone because another instance deleted it.
@@ -226,11 +130,48 @@ func (s *scene) echo() *finding {
 	return s.race(highIf(!whole), other.request).because(s.clue(lang.Textf("the step saw “%s”, which that case wrote", "该步骤看到的“%s”正是那个用例写入的", value)))
 }
 
+// changedByName takes a record that is not as the case expects after another instance acted on it, by whatever address.
+func (s *scene) changedByName() *finding {
+	wanted, _ := s.compared()
+	target := member(s.step.Step.Args, "target")
+	if !s.aboutContent() || s.problem.Code == "ambiguous" {
+		return nil
+	}
+	names := []string{wanted}
+	// A control's own name is no record's: each row may have an Edit.
+	if isScoped(target) || s.step.Step.Asserts {
+		names = append(names, s.expand(recordIn(target)))
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 4 || name == "true" || name == "false" || s.subject != nil })
+	// A sum may be off by just the amount that was in the other's record.
+	if want, got, wrong := s.figures(); wrong {
+		if off := math.Abs(amountOf(want) - amountOf(got)); off >= 10 {
+			names = append(names, strconv.FormatFloat(math.Round(off*100)/100, 'f', -1, 64))
+		}
+	}
+	for _, name := range names {
+		other, ok := last(s.byOthers(s.run.index().naming[name], s.at), func(other *request) bool {
+			return !other.undone(s.at) && !slices.ContainsFunc(s.sent, func(own *request) bool {
+				return own.writes() && !own.isAboutSession() && own.At.After(other.At)
+			})
+		})
+		if ok {
+			return s.race(quality.Medium, other).because(s.clue(lang.Textf("that write was about “%s”", "那次写入涉及“%s”", name)))
+		}
+	}
+	return nil
+}
+
+func amountOf(figure string) float64 {
+	amount, _ := strconv.ParseFloat(strings.ReplaceAll(figure, ",", ""), 64) // what is no number counts as none
+	return amount
+}
+
 func (s *scene) countsRows() bool {
 	return s.step.Type == "ASSERT_COUNT" || s.step.Expected["length"] != nil
 }
 
-// counted takes a count that is off by just as many as others added or took away meanwhile.
+// counted takes a count that is off by just as many as others added or took away.
 func (s *scene) counted() *finding {
 	wanted, seen, _ := s.figures()
 	want, wantErr := strconv.Atoi(wanted)
@@ -239,13 +180,16 @@ func (s *scene) counted() *finding {
 		return nil
 	}
 	var others []*request
+	meanwhile := 0
 	for _, r := range s.rivals() {
-		if r.At.After(s.StartedAt) && !slices.Contains(others, r.request) {
-			others = append(others, r.request)
+		if !slices.Contains(others, r.request) && !r.undone(r.met.At) {
+			if others = append(others, r.request); r.At.After(s.StartedAt) {
+				meanwhile++
+			}
 		}
 	}
 	off := max(want-got, got-want)
-	if len(others) == 0 || off > len(others) || s.failedAlike() && !s.passedLater() && s.others[0].problem.Summary == s.problem.Summary {
+	if off == 0 || off > meanwhile && off != len(others) {
 		return nil
 	}
 	return s.race(mediumIf(off == len(others) || s.passedLater()), others[len(others)-1]).
@@ -254,7 +198,7 @@ func (s *scene) counted() *finding {
 
 // possibleRace takes another instance's write that came between two of this one's requests for the same thing.
 func possibleRace(s *scene) *finding {
-	if !s.aboutContent() && (s.step.Type != "ASSERT_STATUS" || s.subject == nil || s.subject.succeeded()) {
+	if !s.aboutContent() && (s.step.Type != "ASSERT_STATUS" || s.subject == nil || s.subject.succeeded() || !s.subject.hasID()) {
 		return nil
 	}
 	other, ok := last(s.rivals(), func(r rival) bool {

@@ -213,7 +213,7 @@ func (s *scene) said() string {
 	if s.subject == nil {
 		return s.after.Said
 	}
-	if s.subject.succeeded() && !s.subject.writes() {
+	if s.subject.succeeded() && !s.subject.writes() && !s.subject.refusedInside() {
 		return ""
 	}
 	return s.subject.answer[:min(len(s.subject.answer), 2000)]

@@ -127,7 +127,12 @@ func succeeded(e record.NetworkEntry) bool {
 
 func (q *request) succeeded() bool { return succeeded(q.NetworkEntry) }
 
-func (q *request) writes() bool { return !q.Reads() && q.Method != http.MethodOptions && q.matters() }
+func (q *request) writes() bool {
+	return !q.Reads() && q.Method != http.MethodOptions && q.matters() && !graphQuery.MatchString(q.body)
+}
+
+// refusedInside reports whether a step's request was turned down in the body of an answer with a good status.
+func (q *request) refusedInside() bool { return errorInside.MatchString(q.answer) }
 
 // matters is false of what no step depends on: pictures, styles, and reports to the page's makers.
 func (q *request) matters() bool {

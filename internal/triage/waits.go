@@ -58,6 +58,11 @@ func readTooSoon(s *scene) *finding {
 			return found(quality.Wait, mediumIf(read.Now != ""), summary, asWritten(step)).because(s.clueAt(step, text))
 		}
 	}
+	// A job that is still under way after a fixed pause may be stuck, but nothing here could ask again.
+	_, paused := s.fixedPause()
+	if _, seen := s.compared(); paused && s.subject != nil && len(s.after.Repeats) == 0 && saysUnderWay.MatchString(seen) {
+		return s.wrongWait(quality.Low, lang.Textf("%s is read while the work is still under way", "任务尚未完成就读取了 %s", s.where()))
+	}
 	for _, q := range s.sent {
 		if step, early := s.wentOnDuring(q); early {
 			summary := lang.Textf("The case goes on before %s has been answered", "%s 尚未响应，用例就继续执行了", q.endpoint())

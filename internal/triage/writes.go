@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -16,10 +17,15 @@ import (
 // mostRivals bounds how many of the run's writes to one resource are looked at for one failure.
 const mostRivals = 20
 
+// clockSlack allows for times that are kept in whole milliseconds, and taken a moment after the answer came.
+const clockSlack = 5 * time.Millisecond
+
 // writeIndex holds the run's successful writes by resource, oldest first.
 type writeIndex struct {
 	to, below map[string][]*request
-	sessions  []*request // sign-ins and sign-outs
+	// naming holds those that changed or removed a record by the words or amounts that went with them.
+	naming   map[string][]*request
+	sessions []*request // sign-ins and sign-outs
 }
 
 // resourceOf names what a request is about, outermost part first: POST /api/cart/3/add and GET /cart/3 have the same.
@@ -78,11 +84,14 @@ func (r *recorded) index() *writeIndex {
 	}
 	all = slices.DeleteFunc(all, func(q *request) bool { return !q.succeeded() || !q.writes() && !signOut.MatchString(q.path) })
 	slices.SortStableFunc(all, func(a, b *request) int { return a.At.Compare(b.At) })
-	r.writes = &writeIndex{to: map[string][]*request{}, below: map[string][]*request{}}
+	r.writes = &writeIndex{to: map[string][]*request{}, below: map[string][]*request{}, naming: map[string][]*request{}}
 	for _, q := range all {
 		if q.isAboutSession() {
 			r.writes.sessions = append(r.writes.sessions, q)
 			continue
+		}
+		for _, name := range q.names() {
+			r.writes.naming[name] = append(r.writes.naming[name], q)
 		}
 		resource := resourceOf(q)
 		r.writes.to[keyOf(resource)] = append(r.writes.to[keyOf(resource)], q)
@@ -99,7 +108,7 @@ func firstAfter(writes []*request, at time.Time) int {
 
 // byOthers gives the latest writes before a moment that were not this instance's.
 func (s *scene) byOthers(writes []*request, before time.Time) (others []*request) {
-	end := firstAfter(writes, before)
+	end := firstAfter(writes, before.Add(clockSlack))
 	for _, q := range writes[max(end-mostRivals, 0):end] {
 		if q.by.instance != s.instance {
 			others = append(others, q)
@@ -111,7 +120,10 @@ func (s *scene) byOthers(writes []*request, before time.Time) (others []*request
 // rivalsFor gives other instances' writes that could have changed what a request found: to its resource, into it, or clearing what holds it.
 func (s *scene) rivalsFor(q *request) []*request {
 	index, resource := s.run.index(), resourceOf(q)
-	rivals := slices.Concat(s.byOthers(index.to[keyOf(resource)], q.end()), s.byOthers(index.below[keyOf(resource)], q.end()))
+	rivals := s.byOthers(index.to[keyOf(resource)], q.end())
+	if !q.writes() || q.hasID() {
+		rivals = append(rivals, s.byOthers(index.below[keyOf(resource)], q.end())...)
+	}
 	for n := range resource {
 		for _, other := range s.byOthers(index.to[keyOf(resource[:n])], q.end()) {
 			if other.removes() || other.Method != http.MethodPost {
@@ -155,6 +167,40 @@ func (q *request) values() (values []string) {
 		}
 	}
 	return mapped(values, q.by.expand)
+}
+
+// names lists what a change to an existing record was about: the rows and links that were clicked for it, or the values in its answer.
+func (q *request) names() (names []string) {
+	if !q.hasID() && !q.removes() || addition.MatchString(q.path) {
+		return nil
+	}
+	var answer any
+	if len(q.answer) < 4096 && json.Unmarshal([]byte(q.answer), &answer) == nil {
+		names = leavesOf(answer)
+	}
+	for i := range q.by.Steps {
+		if step := &q.by.Steps[i]; q.step == nil && step.Event != nil && step.Type == "UI_CLICK" && startOf(step).Before(q.At) {
+			names = append(names, q.by.expand(recordIn(member(step.Step.Args, "target"))))
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// recordIn is the text by which a target picks a record: that of its row, or else its own.
+func recordIn(target any) string {
+	return cmp.Or(textOf(member(target, "within"), "has_text"), textOf(target, "has_text"), textOf(target, "under"), nameOf(target))
+}
+
+// undone reports whether the instance that made a write also took it back, before a moment.
+func (q *request) undone(before time.Time) bool {
+	return slices.ContainsFunc(q.by.requests, func(other *request) bool {
+		made, removal := q, other
+		if q.removes() {
+			made, removal = other, q
+		}
+		return made.writes() && !made.hasID() && !made.removes() && removal.removes() && removal.succeeded() && removal.At.Before(before) && related(made, removal)
+	})
 }
 
 // expand fills in the templates whose values the plan holds.
