@@ -111,14 +111,14 @@ func (s *scene) workedBefore(q *request) bool {
 	})
 }
 
-// mayHaveKilled reports whether the server took this very request and never came back, as when it crashes or locks up.
+// mayHaveKilled reports whether the server took this very request and then went down, as when it crashes or locks up.
 func (s *scene) mayHaveKilled(q *request, p probes) bool {
 	taken := q.Status == 0 && !strings.Contains(strings.ToLower(q.Error), "refused")
 	if !s.workedBefore(q) || s.passedLater() {
 		return false
 	}
 	gone := p.controls[len(p.controls)-1]
-	return s.metAgain(q) || taken && !p.othersBack() && (gone.Error == "refused" || gone.Pending)
+	return s.metAgain(q) || taken && (!p.othersBack() && (gone.Error == "refused" || gone.Pending) || q.writes() && p.controls[0].Error == "refused")
 }
 
 func (s *scene) judgeLost(q *request) *finding {

@@ -136,7 +136,10 @@ func brokenRequest(s *scene) *finding {
 		f.Confidence = quality.Medium
 		f.because(s.clue(lang.Text{EN: "it went wrong in the same way on retry", ZH: "重试时以同样的方式出错"}))
 	case s.dependsOn(q):
-		f.doubt = true
+		// Retries that find the server still gone do not clear the request that it went down on.
+		f.doubt = !p.othersDown() || slices.ContainsFunc(s.others, func(other *scene) bool {
+			return other.Attempt > s.Attempt && slices.ContainsFunc(other.requests, (*request).succeeded)
+		})
 		f.because(p.clues(s)...).because(s.clue(lang.Text{EN: "nothing shows that the fault passes", ZH: "没有证据表明该故障是暂时的"}))
 	default:
 		return nil

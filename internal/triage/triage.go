@@ -93,7 +93,9 @@ func conclude(scenes []*scene) quality.Diagnosis {
 	findings := mapped(scenes, (*scene).diagnose)
 	for _, test := range []func(*finding) bool{
 		func(f *finding) bool { return f.Cause == quality.Product && !f.doubt },
-		func(f *finding) bool { return f.Cause != quality.Product && f.Cause != quality.Flaky },
+		func(f *finding) bool {
+			return f.Cause != quality.Product && f.Cause != quality.Flaky && (f.Cause != quality.DataRace || f == findings[0])
+		},
 		func(f *finding) bool { return f.Cause == quality.Product },
 	} {
 		if i := slices.IndexFunc(findings, test); i >= 0 {
