@@ -109,11 +109,11 @@ export function Verdict({ cockpit }: { cockpit: Cockpit }) {
             {build.id > 0 && (
               <span> · {gate.override ? t('decided ', '决定于 ') : t('last run ', '最近运行 ')}<Time at={gate.override?.at ?? build.last_run_at} /></span>
             )}
+            <UnderWay build={build.id} />
           </h2>
           <Advice gate={gate} />
         </div>
         <div className="row">
-          <UnderWay build={build.id} />
           {outcomes.total > 0 && <RunButton type={build.id ? 'default' : 'primary'} environment={build.environment_id} build={build.label} />}
           {build.id > 0 && <OverrideButton cockpit={cockpit} />}
         </div>
