@@ -25,6 +25,13 @@ linters:
           files: ["!$test", "**/internal/{lang,failure,textfile,tree,guard,match,jsonquery,template,datafile,document,openapi,datastore,sentence,testcase,requirement,sample,draft,reqcase,apicase,load}/*"]
           deny:
             - {pkg: sentinel/internal/record, desc: a later layer}
+            - {pkg: sentinel/internal/quality, desc: a later layer}
+            - {pkg: sentinel/internal/triage, desc: a later layer}
+        verdicts-come-first:
+          files: ["!$test", "**/internal/{record,chromium,browser,httpcall,engine}/*"]
+          deny:
+            - {pkg: sentinel/internal/quality, desc: what results mean has no say in them}
+            - {pkg: sentinel/internal/triage, desc: what results mean has no say in them}
         only-the-engine-drives:
           files: ["!$test", "**/internal/**", "!**/internal/{browser,engine,cli}/*"]
           deny:
@@ -43,6 +50,7 @@ linters:
             - {pkg: sentinel/internal/report, desc: reports read the record and nothing reads them}
             - {pkg: sentinel/internal/settings, desc: a later layer}
             - {pkg: sentinel/internal/runner, desc: a later layer}
+            - {pkg: sentinel/internal/prove, desc: a later layer}
             - {pkg: sentinel/internal/store, desc: a later layer}
             - {pkg: sentinel/internal/vault, desc: a later layer}
         only-the-store-speaks-sql:
@@ -53,6 +61,7 @@ linters:
           files: ["!$test", "**/internal/**", "!**/internal/{cli,dispatch,server,server/*,platform,remote}/*"]
           deny:
             - {pkg: sentinel/internal/library, desc: a later layer}
+            - {pkg: sentinel/internal/insight, desc: a later layer}
             - {pkg: sentinel/internal/dispatch, desc: a later layer}
         below-the-commands:
           files: ["!$test", "**/internal/**", "!**/internal/{cli,server/*,platform,remote}/*"]
