@@ -66,7 +66,8 @@ func hanging(_ http.ResponseWriter, r *http.Request) {
 
 // showing is a page whose button shows what an address answers.
 func showing(method, address string) string {
-	return fmt.Sprintf(`<button onclick="fetch('%s', {method: '%s'}).then(r => r.ok ? r.text() : '').then(t => out.textContent = t)">Go</button><p id=out>`,
+	return fmt.Sprintf(`<button onclick="fetch('%s', {method: '%s'}).then(r => r.ok ? r.text() : '')
+		.then(t => out.textContent = t)">Go</button><p id=out>`,
 		address, method)
 }
 
@@ -113,7 +114,8 @@ func TestTriageTellsTheNetworkFromAnEndpointThatIsBroken(t *testing.T) {
 func TestTriageTellsTheCasesFaultsFromTheProducts(t *testing.T) {
 	t.Parallel()
 	click := func(name, cause, target string) string {
-		return fmt.Sprintf(`name: %s, tags: [%s], steps: [UI_GOTO: /form, UI_CLICK: {target: %s, timeout: 200ms}, ASSERT_TEXT: Saved]`, name, cause, target)
+		return fmt.Sprintf(`name: %s, tags: [%s], steps: [UI_GOTO: /form, UI_CLICK: {target: %s, timeout: 200ms}, ASSERT_TEXT: Saved]`, name, cause,
+			target)
 	}
 	p := newProject(t, "a.case.yaml", cases(
 		click("renamed", "LOCATOR", "Sign in"), click("ambiguous", "LOCATOR", "Edit"), click("generated", "LOCATOR", `{css: "#pay-8f3a2c"}`),
@@ -126,7 +128,8 @@ func TestTriageTellsTheCasesFaultsFromTheProducts(t *testing.T) {
 		`name: fresh, tags: [PRODUCT], steps: [API_REQUEST: {url: POST /taken, json: {name: "{{mock:uuid}}"}}, ASSERT_STATUS: 201]`,
 		`name: no secret, tags: [CASE], steps: [API_REQUEST: "/ok/{{secret:ABSENT}}", ASSERT_STATUS: 200]`,
 	))
-	p.page("/form", `<button>Log in</button><p>Ann <button>Edit</button><p>Bo <button>Edit</button><button id=pay-91bc07>Pay</button><p id=order-1001>One`)
+	p.page("/form", `<button>Log in</button><p>Ann <button>Edit</button><p>Bo <button>Edit</button>
+		<button id=pay-91bc07>Pay</button><p id=order-1001>One`)
 	p.page("/throws", `<button onclick="missing.call()">Go</button>`)
 	p.page("/noise", `Total: 20<script>fetch('/offers')</script>`)
 	p.Handle("/offers", firstThen(answering(503, ""), answering(200, "")))
@@ -171,7 +174,8 @@ func TestSecondLookKeepsSecrets(t *testing.T) {
 	t.Parallel()
 	const secret = "k3y-Zq81-unseen"
 	p := newProject(t, "a.case.yaml", cases(
-		`name: a, steps: [UI_GOTO: "/shows?k={{secret:KEY}}", EXTRACT_VARIABLE: {name: v, target: {css: p}}, UI_CLICK: {target: Absent, timeout: 200ms}, ASSERT_TEXT: x]`))
+		`name: a, steps: [UI_GOTO: "/shows?k={{secret:KEY}}", EXTRACT_VARIABLE: {name: v, target: {css: p}},
+      UI_CLICK: {target: Absent, timeout: 200ms}, ASSERT_TEXT: x]`))
 	p.page("/shows", fmt.Sprintf(`<p id=%s>Key %[1]s</p><button>Copy %[1]s</button><script>fetch('/code/503?k=%[1]s')</script>`, secret))
 	p.env = []string{"SENTINEL_SECRET_KEY=" + secret, "SENTINEL_SECOND_LOOK=300ms"}
 	printed := p.exits(1, "run . --out out")

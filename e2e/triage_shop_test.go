@@ -64,7 +64,8 @@ func TestTheShopsTroublesGetTheirDiagnosisAndGate(t *testing.T) {
 			p.write("mine/a.case.yaml", cases(slices.DeleteFunc(slices.Clone(troubledCases), func(inside string) bool {
 				return !slices.ContainsFunc(c.only, func(name string) bool { return strings.HasPrefix(inside, "name: "+name+",") })
 			})...))
-			p.url, p.env = server.URL, []string{"SENTINEL_SECRET_PASSWORD=" + demo.Password, "SENTINEL_SECOND_LOOK=" + (500*time.Millisecond + c.shop.Latency*2).String()}
+			p.url, p.env = server.URL, []string{"SENTINEL_SECRET_PASSWORD=" + demo.Password,
+				"SENTINEL_SECOND_LOOK=" + (500*time.Millisecond + c.shop.Latency*2).String()}
 			printed, _ := finish(t, p.command("run", "mine", "--flows", "cases", "--out", "out"))
 			run, err := record.Open(filepath.Join(p.dir, "out"))
 			if err != nil {

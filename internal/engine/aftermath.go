@@ -39,7 +39,8 @@ type variableSource struct {
 // It only reads, and leaves the instance as the step did.
 func (in *Instance) secondLook(s *step, problem *failure.Failure) *record.Aftermath {
 	look := in.engine.settings.SecondLook
-	if look <= 0 || s.args == nil || s.Phase == record.PhaseCleanup || s.ctx.Err() != nil || problem.Class == failure.Policy || problem.Class == failure.System {
+	if look <= 0 || s.args == nil || s.Phase == record.PhaseCleanup || s.ctx.Err() != nil || problem.Class == failure.Policy ||
+		problem.Class == failure.System {
 		return nil
 	}
 	after := &record.Aftermath{At: time.Now()}
@@ -138,7 +139,8 @@ func (in *Instance) describePage(s *step, problem *failure.Failure, after *recor
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, time.Second)
 	defer cancel()
-	missing := problem.Code == "missing" || problem.Code == "no-frame" || s.Step.Type == "ASSERT_COUNT" && s.check != nil && s.check.Observed == number(0)
+	missing := problem.Code == "missing" || problem.Code == "no-frame" || s.Step.Type == "ASSERT_COUNT" && s.check != nil &&
+		s.check.Observed == number(0)
 	after.Said, after.Handles = in.user.session.Glance(ctx, missing)
 	if target := s.Step.Args.Get("target"); missing && target != nil && target.Get("css") != nil {
 		after.Moved = in.matchesLoosely(ctx, target.Get("css").Text)

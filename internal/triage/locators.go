@@ -160,7 +160,8 @@ func sameHook(wanted, other string, present []string) (quality.Confidence, bool)
 	if stem := stemOf(wanted); stem != wanted && stem == stemOf(other) {
 		// A record's number in a hook says which record, and that one is gone.
 		numbered := len(slices.DeleteFunc(slices.Clone(present), func(name string) bool { return stemOf(name) != stem })) > 1
-		return highIf(isGenerated(wanted)), isGenerated(wanted) || !dataRow.MatchString(wanted) && (!numbered || slices.ContainsFunc(partsOf(wanted), isRandom))
+		return highIf(isGenerated(wanted)), isGenerated(wanted) || !dataRow.MatchString(wanted) &&
+			(!numbered || slices.ContainsFunc(partsOf(wanted), isRandom))
 	}
 	meaning := func(name string) string {
 		return strings.Join(slices.DeleteFunc(wordsOf(name), func(word string) bool { return widgetWord.MatchString(word) || isRandom(word) }), " ")

@@ -29,14 +29,16 @@ func areAlike(a, b string) bool {
 		return len(short) == len(long) || short[0] == long[0] || len(short) > 1
 	}
 	// Chinese has no spaces to split at.
-	return strings.ContainsFunc(x, isHan) && len([]rune(y)) > 1 && (strings.Contains(x, y) && (hasMeaning(b) || !hasMeaning(a)) || strings.Contains(y, x))
+	return strings.ContainsFunc(x, isHan) && len([]rune(y)) > 1 &&
+		(strings.Contains(x, y) && (hasMeaning(b) || !hasMeaning(a)) || strings.Contains(y, x))
 }
 
 func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
 
 var (
 	filler   = lazily(`^(the|a|an|my|your|to|now|this|please|here)$`)
-	negation = lazily(`(?i)\b(un|dis|de)(do|subscribe|able|activate|select|publish|lock|archive|follow|assign|connect|block|pin|check|install|like)|\b(not?|cancel)\b|取消|不`)
+	negation = lazily(`(?i)\b(un|dis|de)(do|subscribe|able|activate|select|publish|lock|archive|follow|assign|connect|block|pin|` +
+		`check|install|like)|\b(not?|cancel)\b|取消|不`)
 )
 
 // meanings lists what controls that do one thing are commonly called.

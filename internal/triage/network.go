@@ -101,7 +101,8 @@ func (s *scene) unreached() string {
 }
 
 func (s *scene) outage(origin string, confidence quality.Confidence) *finding {
-	return found(quality.Environment, confidence, lang.Textf("Requests to %s did not get through", "发往 %s 的请求未能送达", origin), "down", s.run.placeOf(origin))
+	return found(quality.Environment, confidence, lang.Textf("Requests to %s did not get through", "发往 %s 的请求未能送达", origin), "down",
+		s.run.placeOf(origin))
 }
 
 // workedBefore reports whether the origin had answered this attempt.

@@ -113,7 +113,8 @@ func TestGroupsHoldAcrossRecordsAndRuns(t *testing.T) {
 
 func TestARaceNamesTheInstanceThatDeletedThisVeryRecord(t *testing.T) {
 	got := Diagnose(recordOf(t, base,
-		call{"GET", "/orders/7", 404, nil}, call{"DELETE", "/orders/7", 200, nil}, call{"GET", "/orders/7", 404, nil}, call{"GET", "/orders/8", 404, nil}), nil)
+		call{"GET", "/orders/7", 404, nil}, call{"DELETE", "/orders/7", 200, nil}, call{"GET", "/orders/7", 404, nil}, call{"GET", "/orders/8", 404,
+			nil}), nil)
 	if got[1].Cause != quality.Product || got[3].Cause != quality.DataRace || got[3].Evidence[1].Instance != 2 || got[4].Cause != quality.Product {
 		t.Errorf("%+v", got)
 	}

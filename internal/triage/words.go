@@ -58,7 +58,8 @@ var (
 	// A hook is an ID, a class or the value of an attribute.
 	hook = lazily(`[#.]((?:[\w-]|\\.)+)|\[[\w-]+[*^$~]?=["']?([^\]"']+)`)
 	// Frameworks number their elements, or end their names with a hash.
-	framework  = lazily(`(?i)^(ember|ext-?(gen|comp|element)|mui|mat-[a-z-]+|cdk-[a-z-]+|react-(select|aria)|radix|headlessui[a-z-]*|el-id|rc_[a-z]+|j_idt?|ctl|yui|gwt-uid|ui-id|input|field|uid|id)[-_:]*\d|^\\?:r\w+\\?:$`)
+	framework = lazily(`(?i)^(ember|ext-?(gen|comp|element)|mui|mat-[a-z-]+|cdk-[a-z-]+|react-(select|aria)|radix|headlessui[a-z-]*|` +
+		`el-id|rc_[a-z]+|j_idt?|ctl|yui|gwt-uid|ui-id|input|field|uid|id)[-_:]*\d|^\\?:r\w+\\?:$`)
 	styled     = lazily(`^(css|sc|jss|jsx|svelte|emotion|styled)-?[A-Za-z0-9]{3,}$|__[\w-]{5}$`)
 	positional = lazily(`:(nth|first|last)-|>[^>]*>`)
 	dataRow    = lazily(`(?i)row|item|order|user|product|record|entry|line|task|post|card|ticket|invoice`)

@@ -199,7 +199,8 @@ func (q *request) undone(before time.Time) bool {
 		if q.removes() {
 			made, removal = other, q
 		}
-		return made.writes() && !made.hasID() && !made.removes() && removal.removes() && removal.succeeded() && removal.At.Before(before) && related(made, removal)
+		return made.writes() && !made.hasID() && !made.removes() && removal.removes() && removal.succeeded() && removal.At.Before(before) &&
+			related(made, removal)
 	})
 }
 
