@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +36,9 @@ func (d *Dispatcher) enqueue(ctx context.Context, request Request, proof *store.
 	frozen.Options.Seed = strconv.FormatUint(resolved.Engine.Seed, 10)
 	recorded := resolved.Recorded()
 	run := store.Run{
-		ProjectID: request.By.ProjectID, Key: runner.NewID(), IdempotencyKey: request.IdempotencyKey, Title: titleOf(request), StartedBy: request.By.Name,
-		EnvironmentID: request.EnvironmentID, Environment: recorded.Environment, WebURL: recorded.WebURL, APIURL: recorded.APIURL,
+		ProjectID: request.By.ProjectID, Key: runner.NewID(), IdempotencyKey: request.IdempotencyKey, StartedBy: request.By.Name,
+		Title: titleOf(request, proof != nil), EnvironmentID: request.EnvironmentID, Environment: recorded.Environment,
+		WebURL: recorded.WebURL, APIURL: recorded.APIURL,
 		FeedsGate: request.EnvironmentID != 0 && proof == nil, Protected: frozen.Environment.Protected, Seed: frozen.Options.Seed,
 		Row: request.Options.Row, Proof: proof, Build: recorded.Build, Status: store.Queued, CreatedAt: time.Now(),
 	}
@@ -82,9 +82,12 @@ func (d *Dispatcher) repeated(ctx context.Context, request Request) (store.Run, 
 	return d.store.RunStartedWith(ctx, request.By.ProjectID, request.IdempotencyKey)
 }
 
-func titleOf(request Request) string {
+func titleOf(request Request, isProof bool) string {
 	const longest = 200
-	title := cmp.Or(strings.TrimSpace(request.Title), strings.Join(request.Bundle.Paths, ", "))
+	title := strings.TrimSpace(request.Title)
+	if title == "" && !isProof { // a proof job is known by its number of cases
+		title = strings.Join(request.Bundle.Paths, ", ")
+	}
 	if letters := []rune(title); len(letters) > longest {
 		title = string(letters[:longest-1]) + "…"
 	}

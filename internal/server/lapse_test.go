@@ -79,7 +79,8 @@ func TestAPassLapsesWithAnUploadThatARowNames(t *testing.T) {
 	r := newRelease(t)
 	r.put("cases/rows.csv", "file\nnote.txt\n")
 	r.put("cases/note.txt", "one")
-	text := "{name: list, covers: [LIST-1.1], data: rows.csv, steps: [API_REQUEST: {method: POST, url: /up, multipart: {a: {file: '{{file}}'}}}, ASSERT_STATUS: 200]}"
+	text := "{name: list, covers: [LIST-1.1], data: rows.csv, " +
+		"steps: [API_REQUEST: {method: POST, url: /up, multipart: {a: {file: '{{file}}'}}}, ASSERT_STATUS: 200]}"
 	r.Admin.Must("PUT", r.path+"/cases/2", fields{"version": 1, "text": text}, nil)
 	r.approve("cases", 2, 2)
 	r.run("1", nil)
@@ -132,7 +133,8 @@ func TestATesterConfirmsACaseWhoseCriterionChanged(t *testing.T) {
 		t.Errorf("confirming: %d", status)
 	}
 	r.expect("", released)
-	if c, log := r.stored(1), r.Admin.Do("GET", r.path+"/audit", nil).String(); c.Review != nil || c.Status != store.Draft || !strings.Contains(log, "(v1): PAY-1.1") {
+	c, log := r.stored(1), r.Admin.Do("GET", r.path+"/audit", nil).String()
+	if c.Review != nil || c.Status != store.Draft || !strings.Contains(log, "(v1): PAY-1.1") {
 		t.Errorf("the case is %+v, and the audit log: %s", c, log)
 	}
 }

@@ -43,7 +43,7 @@ type WaiverReason struct {
 func (s *Server) routeProofs() {
 	s.routeProofJobs()
 	const waiverPath = oneCase + "/proofs/{version}/faults/{fault}/waiver"
-	route(s, endpoint{pattern: "GET " + oneCase + "/proofs", id: "listCaseProofs", summary: "Read the proofs of a case's latest and approved versions", need: viewer},
+	route(s, endpoint{pattern: "GET " + oneCase + "/proofs", id: "listCaseProofs", summary: "Read a case's proofs", need: viewer},
 		func(ctx context.Context, in *LibraryItem) ([]store.CaseProof, error) {
 			return s.library.Proofs(ctx, in.Project, in.ID)
 		})
@@ -85,7 +85,7 @@ func (s *Server) routeProofJobs() {
 		func(ctx context.Context, in *InProofJob) (store.Run, error) {
 			return s.store.ProofJob(ctx, in.Project, in.Job)
 		})
-	route(s, endpoint{pattern: "POST " + jobsPath + "/{job}/stop", id: "stopProofJob", summary: "Stop a proof job; a second stop ends its cleanup too", need: tester},
+	route(s, endpoint{pattern: "POST " + jobsPath + "/{job}/stop", id: "stopProofJob", summary: "Stop a proof job, as one does a run", need: tester},
 		func(ctx context.Context, in *InProofJob) (store.Run, error) {
 			if _, err := s.store.ProofJob(ctx, in.Project, in.Job); err != nil {
 				return store.Run{}, err

@@ -45,6 +45,8 @@ steps:
   - API_REQUEST: {url: "POST {{api}}/cases/status", json: {action: approve, cases: [{id: 2, version: 1}]}}
   - Open "{{project}}/cases/2", click the "Run" button, type "2.4" into "Build", click "Start run"
   - ASSERT_TEXT: {target: {role: region, name: Diagnosis}, contains: Likely cause, timeout: 1m}
+  - UI_CLICK: {target: {role: link, nth: 1, within: {role: region, name: Diagnosis}}}
+  - ASSERT_VISIBLE: {target: {css: "[aria-current=step]"}}
   - Expect to see "build 2.4", click "Record a defect", type "No total" into "Title", click "Save defect"
   - ASSERT_TEXT: {target: {role: region, name: Diagnosis}, contains: "#1 No total"}
   - Click "Run again"

@@ -115,13 +115,14 @@ function CaseEditor({ saved, reload }: { saved?: CaseDetail; reload: () => Promi
       )}
     </>
   );
+  const proof = saved?.proof && <Link to="#proof" replace preventScrollReset><ProofMarkTag mark={saved.proof} /></Link>;
   const editing = { text: draft.text, onChange: draft.edit, checked, elsewhere, readOnly };
   return (
     <>
       <PageHeader
         title={saved?.name ?? t('New case', '新建用例')} back={{ to: to(`/cases${listSearch}`), label: t('Cases', '用例') }}
         actions={actions}
-        tags={saved && <><StatusTag status={saved.status} />{saved.proof && <Link to="#proof" replace preventScrollReset><ProofMarkTag mark={saved.proof} /></Link>}</>}
+        tags={saved && <><StatusTag status={saved.status} />{proof}</>}
       />
       <div className="case-layout">
         <div className="stack" style={{ gap: 12 }}>

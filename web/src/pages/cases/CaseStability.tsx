@@ -15,7 +15,9 @@ export function CaseStability({ saved }: { saved: Case }) {
     <section className="panel case-part" aria-label={t('Stability', '稳定性')}>
       <header className="row"><h2>{t('Stability', '稳定性')}</h2><span className="muted">{t('Over its last 20 runs', '基于最近 20 次运行')}</span></header>
       <ErrorAlert error={environments.error} retry={environments.refetch} />
-      {names?.length === 0 && <p className="muted">{t('It is measured from the runs of an approved case in an environment.', '稳定性来自已批准用例在各环境中的运行。')}</p>}
+      {names?.length === 0 && (
+        <p className="muted">{t('It is measured from the runs of an approved case in an environment.', '稳定性来自已批准用例在各环境中的运行。')}</p>
+      )}
       {names?.map((name) => <InEnvironment key={name} id={saved.id} environment={name} />)}
     </section>
   );

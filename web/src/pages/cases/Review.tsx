@@ -24,7 +24,8 @@ export function ReviewNotice({ saved }: { saved: Case }) {
   );
   return (
     <Alert
-      className="review-notice" type="warning" showIcon title={t('What this case covers has changed since it was approved', '该用例批准之后，它覆盖的验收标准有改动')}
+      className="review-notice" type="warning" showIcon
+      title={t('What this case covers has changed since it was approved', '该用例批准之后，它覆盖的验收标准有改动')}
       description={(
         <>
           {review.map(({ code, title, text, changed_at: at }) => (

@@ -13,7 +13,10 @@ export function BuildField({ value, given, onChange }: { value: string; given: b
       extra={given ? t('The results will count for this build. Change it if another has been deployed.', '结果将计入该构建；如果已部署了其他构建，请修改。')
         : t('Optional: the version or commit that is deployed. The gate judges each build by itself.', '选填：当前部署的版本号或提交号。门禁对每个构建单独判定。')}
     >
-      <AutoComplete id="run-build" allowClear maxLength={200} value={value} onChange={(label?: string) => onChange(label ?? '')} options={known.map((label) => ({ value: label }))} />
+      <AutoComplete
+        id="run-build" allowClear maxLength={200} value={value} onChange={(label?: string) => onChange(label ?? '')}
+        options={known.map((label) => ({ value: label }))}
+      />
     </Form.Item>
   );
 }

@@ -16,12 +16,12 @@ export function Slots({ queue }: { queue: Queue }) {
     <div className="queue-list">
       {runs.map((run) => (
         <div key={run.id}>
-          {run.proof ? <Link to={to('/cases')}>{t(`Proof: ${run.title}`, `证明：${run.title}`)}</Link> : <Link to={addressOf(run)}>#{run.id} {titleOf(t, run)}</Link>}
+          <Link to={run.proof ? to('/cases') : addressOf(run)}>{run.proof ? t('Proof: ', '证明：') : `#${run.id} `}{titleOf(t, run)}</Link>
           <RunStatus run={run} />
         </div>
       ))}
       {others > 0 && <div className="muted">{t(`${plural(others, 'run')} of other projects`, `其他项目的运行 ${others} 个`)}</div>}
-      <div className="muted">{t('Each run or proof takes one slot. When all are in use, they wait their turn.', '每次运行或证明占用一个槽位，槽位用完后依次排队。')}</div>
+      <div className="muted">{t('Each run or proof takes one slot, or waits its turn.', '每次运行或证明占用一个槽位，槽位用完后依次排队。')}</div>
     </div>
   );
   return (

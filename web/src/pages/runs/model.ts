@@ -19,7 +19,10 @@ export const pathOf = (run: Run) => ({ project: run.project_id, run: run.id });
 
 export const addressOf = (run: Run) => `/projects/${run.project_id}/runs/${run.id}`;
 
-export const titleOf = (t: Translate, run: Run) => run.title || t(plural(run.counts.total, 'case'), `${run.counts.total} 个用例`);
+export function titleOf(t: Translate, { title, counts, proof }: Run) {
+  const cases = proof?.cases ?? counts.total;
+  return title || t(plural(cases, 'case'), `${cases} 个用例`);
+}
 
 export const targetOf = (run: Run) => run.environment || (run.web_url || run.api_url).replace(/^https?:\/\//, '');
 

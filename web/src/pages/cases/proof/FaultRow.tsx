@@ -57,7 +57,8 @@ function AddProposal({ of, fault, proven, editing }: Props) {
   const place = of.places[fault.id];
   if (!fault.proposal || proven === undefined) return null;
   const next = place ? withProposal(editing.text, proven, place, fault.proposal) : null;
-  if (next === null) return <span className="muted">{t('Add this yourself: its step has changed, or lies within a flow or a longer sentence.', '请自行添加：对应的步骤已改动，或位于流程、长句的中间。')}</span>;
+  const byHand = t('Add this yourself: its step has changed, or lies within a flow or a sentence.', '请自行添加：对应的步骤已改动，或位于流程、长句的中间。');
+  if (next === null) return <span className="muted">{byHand}</span>;
   const there = next === editing.text;
   return (
     <RoleButton

@@ -6,7 +6,7 @@ import { api } from '../../../api/client';
 import type { Run } from '../../../api/schema.gen';
 import { capitalized, plural, RoleButton, useNow, useProject, useText, type Translate } from '../../../ui';
 import { keptInTab } from '../../runs/kept';
-import { hasEnded } from '../../runs/model';
+import { hasEnded, titleOf } from '../../runs/model';
 
 /** The project's last proof jobs, or a case's last one. Cases and their proofs are fetched again as verdicts come. */
 export function useProofJobs(caseId?: number) {
@@ -25,7 +25,8 @@ export function useProofJobs(caseId?: number) {
   return jobs ?? [];
 }
 
-function headline(t: Translate, { status, title, place, stops }: Run) {
+function headline(t: Translate, job: Run) {
+  const [{ status, place, stops }, title] = [job, titleOf(t, job)];
   if (status === 'QUEUED') return t(`Proof no. ${place} in the queue: ${title}`, `证明排队中（第 ${place} 位）：${title}`);
   if (status === 'DONE') return t(`Proof finished: ${title}`, `证明已完成：${title}`);
   if (status === 'CANCELLED') return t(`Proof stopped: ${title}`, `证明已停止：${title}`);

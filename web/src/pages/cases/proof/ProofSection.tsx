@@ -41,7 +41,9 @@ export function ProofSection({ saved, editing, dirty }: { saved: Case; editing: 
         )}
         <span className="row end" title={dirty ? t('Save or discard your changes first.', '请先保存或放弃你的修改。') : undefined}>
           {saved.status === 'draft' && saved.approved_version > 0 && (
-            <ProveButton {...prove} cases={[saved.id]} approved>{t(`Prove approved v${saved.approved_version}`, `证明已批准的 v${saved.approved_version}`)}</ProveButton>
+            <ProveButton {...prove} cases={[saved.id]} approved>
+              {t(`Prove approved v${saved.approved_version}`, `证明已批准的 v${saved.approved_version}`)}
+            </ProveButton>
           )}
           <ProveButton {...prove} cases={[saved.id]} disabled={prove.disabled || dirty} onStarted={() => setWanted(undefined)} />
         </span>

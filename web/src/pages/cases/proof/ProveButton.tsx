@@ -26,7 +26,7 @@ export function ProveButton({ cases, filter, title, approved, onStarted, childre
         <StartDialog
           proof title={t('Can it fail?', '它能失败吗？')} close={() => setAsking(false)}
           start={async (settings) => {
-            const body = { ...settings, title: [...what].slice(0, 200).join(''), cases, filter, drafts: !approved };
+            const body = { ...settings, title: [...(title ?? '')].slice(0, 200).join(''), cases, filter, drafts: !approved };
             const job = await start.mutateAsync({ params: { path }, body });
             onStarted?.();
             return job;

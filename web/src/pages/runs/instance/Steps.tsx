@@ -1,3 +1,5 @@
+import { useEffect, useRef } from 'react';
+import { useLocation } from 'react-router';
 import type { Run, Step } from '../../../api/schema.gen';
 import { capitalized, Duration, StatusTag, useText, type Words } from '../../../ui';
 import { stepText } from '../model';
@@ -35,14 +37,17 @@ export function Steps({ run, steps, culprit, pointed }: Props) {
   );
 }
 
-const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'center' });
-
 function StepRow({ run, step, explained, pointed }: { run: Run; step: Step; explained: boolean; pointed: boolean }) {
   const t = useText();
+  const row = useRef<HTMLDivElement>(null);
+  const { key } = useLocation();
+  useEffect(() => {
+    if (pointed) row.current?.scrollIntoView({ block: 'center' });
+  }, [pointed, key]);
   const timed = step.status !== 'NOT_RUN' && step.status !== 'RUNNING' && !step.reviewed_by;
   const number = step.number ?? step.position;
   return (
-    <div className="run-step" data-status={step.status} aria-current={pointed ? 'step' : undefined} ref={pointed ? reveal : undefined}>
+    <div className="run-step" data-status={step.status} aria-current={pointed ? 'step' : undefined} ref={row}>
       <span className="number">{step.number}</span>
       <StatusTag status={step.status} iconOnly />
       <div className="body" style={{ paddingLeft: Math.min(step.depth, 4) * 14 }}>
