@@ -115,7 +115,7 @@ func (r *reader) unknownKey(fields []field, node *tree.Node, member tree.Member,
 
 // suggest offers the nearest name, or else all of them.
 func suggest(word string, names []string) string {
-	const mostListed = 24
+	const mostListed = 28
 	switch nearest := tree.Nearest(word, names); {
 	case nearest != "":
 		return fmt.Sprintf("did you mean %q?", nearest)
