@@ -231,6 +231,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/cases/{id}/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Confirm a case whose criteria have changed */
+        post: operations["confirmCase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/cases/{id}/proofs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a case's proofs */
+        get: operations["listCaseProofs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/cases/{id}/proofs/{version}/faults/{fault}/waiver": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Waive a fault that survived */
+        put: operations["waiveFault"];
+        post?: never;
+        /** Withdraw a fault's waiver */
+        delete: operations["withdrawWaiver"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/cases/{id}/versions": {
         parameters: {
             query?: never;
@@ -704,6 +756,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/proofs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List proof jobs, newest first */
+        get: operations["listProofJobs"];
+        put?: never;
+        /** Prove stored cases */
+        post: operations["startProof"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/proofs/{job}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a proof job's progress */
+        get: operations["getProofJob"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/proofs/{job}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a proof job, as one does a run */
+        post: operations["stopProofJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/projects/{project}/quality/cases": {
         parameters: {
             query?: never;
@@ -985,7 +1089,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** Ask whether its cases can run again */
+        get: operations["getAgainOutlook"];
         put?: never;
         /** Run its cases again */
         post: operations["runAgain"];
@@ -1378,6 +1483,14 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AgainOutlook: {
+            /** @description The label that it would keep in the same environment. */
+            build?: string;
+            /** @description Why that would be refused. */
+            refusal?: components["schemas"]["Text"];
+            /** @description The same, with only_not_passed. */
+            rest_refusal?: components["schemas"]["Text"];
+        };
         Answer: {
             /** Format: int64 */
             attempt: number;
@@ -1437,6 +1550,10 @@ export interface components {
             path: string;
             /** @enum {string} */
             priority: "P0" | "P1" | "P2" | "P3";
+            /** @description Of its latest version, or else of its approved one, or else one that has lapsed. */
+            proof?: components["schemas"]["ProofMark"];
+            /** @description The criteria that have changed since its approved version was approved. */
+            review?: components["schemas"]["ChangedCriterion"][];
             scenario: string;
             skip: string;
             /**
@@ -1485,6 +1602,10 @@ export interface components {
             path: string;
             /** @enum {string} */
             priority: "P0" | "P1" | "P2" | "P3";
+            /** @description Of its latest version, or else of its approved one, or else one that has lapsed. */
+            proof?: components["schemas"]["ProofMark"];
+            /** @description The criteria that have changed since its approved version was approved. */
+            review?: components["schemas"]["ChangedCriterion"][];
             scenario: string;
             skip: string;
             /**
@@ -1516,6 +1637,8 @@ export interface components {
             kind?: "ui" | "api" | "manual";
             /** @enum {string} */
             priority?: "P0" | "P1" | "P2" | "P3";
+            /** @description Only those that cover a criterion which has changed since they were approved. */
+            review?: boolean;
             /** @description For a contract's cases, the operation, as GET /pets. */
             scenario?: string;
             /** @description Part of the name, the path, a tag or a covered ID. */
@@ -1536,6 +1659,24 @@ export interface components {
             revision: number;
             /** Format: int64 */
             total: number;
+        };
+        CaseProof: {
+            environment: string;
+            /** Format: int64 */
+            job_id: number;
+            /** @description The case, or a file that it uses, has changed since. */
+            lapsed: boolean;
+            /** @description By fault: the item of the case's text that its proposal follows. */
+            places: {
+                [key: string]: components["schemas"]["StepPlace"];
+            };
+            proof: components["schemas"]["QualityProof"];
+            /** Format: date-time */
+            proved_at: string;
+            proved_by: string;
+            setback?: components["schemas"]["Setback"];
+            /** Format: int64 */
+            version: number;
         };
         CaseSave: {
             /** @description Its file, *.case.yaml, which flows and data files are found from. By default it stays, or is made from the name. */
@@ -1591,6 +1732,14 @@ export interface components {
             /** Format: int64 */
             changed: number;
         };
+        ChangedCriterion: {
+            /** Format: date-time */
+            changed_at: string;
+            code: string;
+            /** @description As it is now. */
+            text: string;
+            title: string;
+        };
         ClauseInTheWay: {
             /** @enum {string} */
             cause: "not_understood" | "action_as_expectation" | "no_expectation" | "invalid_step" | "missing_flow_or_schema";
@@ -1628,6 +1777,15 @@ export interface components {
             /** @description The part of the sentence that it came from. */
             clause?: string;
             type: string;
+        };
+        Confirmation: {
+            /** @description The changed criteria that were seen. If another has changed, or one again, the answer is 409. */
+            criteria: components["schemas"]["SeenCriterion"][];
+            /**
+             * Format: int64
+             * @description The approved version that was seen.
+             */
+            version: number;
         };
         Contract: {
             api_version: string;
@@ -1753,6 +1911,11 @@ export interface components {
             priority_corrected: boolean;
             /** Format: int64 */
             requirement_id: number;
+            /**
+             * Format: int64
+             * @description How many of those were approved before it last changed.
+             */
+            review_cases?: number;
             security: boolean;
             security_corrected: boolean;
             text: string;
@@ -2304,8 +2467,23 @@ export interface components {
             instance: number;
             /** Format: int64 */
             run_id: number;
+            /** @description A file that the case uses has changed since. */
+            stale?: boolean;
             /** @enum {string} */
             status: "PASSED" | "PASSED_WITH_RECOVERY" | "FAILED" | "BLOCKED" | "CANCELLED" | "INTERRUPTED" | "SKIPPED";
+        };
+        LeftOut: {
+            covers?: string[];
+            file: string;
+            fingerprint: string;
+            /** Format: int64 */
+            line: number;
+            name: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            rows?: number[];
+            scenario?: string;
+            tags?: string[];
         };
         LibrarySummary: {
             /** Format: int64 */
@@ -2392,6 +2570,7 @@ export interface components {
             duration_ms: number;
             error?: string;
             method: string;
+            pending?: boolean;
             /** Format: int64 */
             position: number;
             /** Format: int64 */
@@ -2686,6 +2865,22 @@ export interface components {
             current: string;
             password: string;
         };
+        PlannedCriterion: {
+            id: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            security?: boolean;
+            text?: string;
+        };
+        PlannedRequirement: {
+            criteria: components["schemas"]["PlannedCriterion"][];
+            file: string;
+            id: string;
+            module?: string;
+            /** @enum {string} */
+            priority: "P0" | "P1" | "P2" | "P3";
+            title?: string;
+        };
         Problem: {
             /** @description The cause, for programs. */
             code: string;
@@ -2721,6 +2916,52 @@ export interface components {
             environment: string;
             gate: components["schemas"]["QualityGate"];
             outcomes: components["schemas"]["QualityOutcomes"];
+        };
+        ProofMark: {
+            /** @description The case, or a file that it uses, has changed since. */
+            lapsed: boolean;
+            /** @enum {string} */
+            verdict: "PROVEN" | "WEAK" | "NOT_PASSING";
+            /** Format: int64 */
+            version: number;
+        };
+        ProofProgress: {
+            /** Format: int64 */
+            cases: number;
+            /**
+             * Format: int64
+             * @description Runs of its cases, with and without faults.
+             */
+            done: number;
+            /** Format: int64 */
+            not_passing: number;
+            /**
+             * Format: int64
+             * @description Grows as the clean runs show which faults apply.
+             */
+            planned: number;
+            /** Format: int64 */
+            proven: number;
+            /** Format: int64 */
+            skipped: number;
+            /** @description The first few. */
+            skips?: components["schemas"]["SkippedCase"][];
+            /** Format: int64 */
+            weak: number;
+        };
+        ProofStart: {
+            /** @description IDs of cases. */
+            cases?: number[];
+            /** @description Run each case's latest version, approved or not, in place of its approved one. */
+            drafts?: boolean;
+            /**
+             * Format: int64
+             * @description One that is not protected.
+             */
+            environment_id: number;
+            filter?: components["schemas"]["CaseFilter"];
+            options?: components["schemas"]["RunOptions"];
+            title?: string;
         };
         QualityCase: {
             covers: string[];
@@ -2822,6 +3063,35 @@ export interface components {
             group: string;
             /** @description What the failures of its group have in common. */
             summary: components["schemas"]["Text"];
+        };
+        QualityFault: {
+            caught: boolean;
+            caught_by?: components["schemas"]["Text"];
+            /** @description A lesser fault adds only to the score. */
+            decisive: boolean;
+            description: string;
+            description_zh: string;
+            /** @description A wait was cut short, since its end was known. */
+            ended_early?: boolean;
+            /** @description Names it within its case, for a waiver. */
+            id: string;
+            /** @description Its runs, one a data row, in the record in the folder faults. */
+            instances?: number[];
+            /** @description Steps, as YAML, that would catch it. */
+            proposal?: string;
+            /**
+             * Format: int64
+             * @description The planned step that the proposal goes right after.
+             */
+            proposal_after?: number;
+            /** @description What could break unnoticed. */
+            risk?: components["schemas"]["Text"];
+            /**
+             * Format: int64
+             * @description The action that it was applied to, among the planned steps.
+             */
+            step: number;
+            waiver?: components["schemas"]["QualityWaiver"];
         };
         QualityFinding: {
             cases?: components["schemas"]["QualityCase"][];
@@ -2932,6 +3202,21 @@ export interface components {
             /** Format: int64 */
             score: number;
         };
+        QualityProof: {
+            faults: components["schemas"]["QualityFault"][];
+            file: string;
+            /** @description Of the case as it was proven. The proof lapses when this changes. */
+            fingerprint: string;
+            name: string;
+            /** @description The faults caught, lesser ones too. */
+            score: components["schemas"]["QualityRatio"];
+            /** @description The waivers of the case file that name no fault. */
+            unused_waivers?: string[];
+            /** @enum {string} */
+            verdict: "PROVEN" | "WEAK" | "NOT_PASSING";
+            /** @description What kept a clean run from passing, or why no fault applies. */
+            why?: components["schemas"]["Text"];
+        };
         QualityRatio: {
             /** Format: int64 */
             of: number;
@@ -3006,7 +3291,7 @@ export interface components {
             criteria: number;
             /**
              * Format: int64
-             * @description By one that passed, and is not flaky, weak or in need of review.
+             * @description By one that passed, and is not flaky, weak or in need of review, while none failed.
              */
             effective: number;
             /**
@@ -3021,9 +3306,17 @@ export interface components {
             earlier: components["schemas"]["QualityRatio"];
             recent: components["schemas"]["QualityRatio"];
         };
+        QualityWaiver: {
+            /** Format: date-time */
+            at?: string;
+            by?: string;
+            reason: string;
+        };
         Quarantine: {
             /** Format: date-time */
             checked_at: string;
+            /** @description It was a proof job. */
+            proof?: boolean;
             /** @description What the last check found. */
             reason: string;
             /** Format: int64 */
@@ -3189,6 +3482,8 @@ export interface components {
             place?: number;
             /** Format: int64 */
             project_id: number;
+            /** @description Set for a proof job, which ends as DONE if nothing cuts it short. */
+            proof?: components["schemas"]["ProofProgress"];
             protected: boolean;
             /** Format: int64 */
             queued_ms: number;
@@ -3215,7 +3510,7 @@ export interface components {
             started_at?: string;
             started_by: string;
             /** @enum {string} */
-            status: "QUEUED" | "PRECHECK" | "RUNNING" | "WAITING_HUMAN" | "PASSED" | "PASSED_WITH_RECOVERY" | "FAILED" | "BLOCKED" | "CANCELLED" | "INTERRUPTED" | "SKIPPED";
+            status: "QUEUED" | "PRECHECK" | "RUNNING" | "WAITING_HUMAN" | "PASSED" | "PASSED_WITH_RECOVERY" | "FAILED" | "BLOCKED" | "CANCELLED" | "INTERRUPTED" | "SKIPPED" | "DONE";
             stopped_by?: string;
             /**
              * Format: int64
@@ -3228,6 +3523,8 @@ export interface components {
         RunAgain: {
             /** Format: int64 */
             environment_id?: number;
+            /** @description Otherwise a run with no label gets the earlier one's, while that build is the environment's latest. */
+            no_build?: boolean;
             only_not_passed?: boolean;
             options?: components["schemas"]["RunOptions"];
             /** @description In place of an environment. */
@@ -3316,6 +3613,12 @@ export interface components {
             /** @description In place of an environment. */
             target?: components["schemas"]["RunTarget"];
             title?: string;
+            /** @description Requirements and left-out cases whose files are not sent. The gate counts them. */
+            unsent?: components["schemas"]["Scope"];
+        };
+        Scope: {
+            left_out?: components["schemas"]["LeftOut"][];
+            requirements?: components["schemas"]["PlannedRequirement"][];
         };
         Secret: {
             name: string;
@@ -3326,6 +3629,11 @@ export interface components {
         SecretValue: {
             value: string;
         };
+        SeenCriterion: {
+            /** Format: date-time */
+            changed_at: string;
+            code: string;
+        };
         SeenVersion: {
             /** Format: int64 */
             id: number;
@@ -3334,6 +3642,11 @@ export interface components {
         };
         SentenceToExplain: {
             sentence: string;
+        };
+        Setback: {
+            /** Format: date-time */
+            at: string;
+            why: components["schemas"]["Text"];
         };
         SetupRequest: {
             name: string;
@@ -3349,6 +3662,12 @@ export interface components {
             link?: string;
             name?: string;
             password?: string;
+        };
+        SkippedCase: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+            why: string;
         };
         Standing: {
             administrator: boolean;
@@ -3404,6 +3723,15 @@ export interface components {
             asserts: boolean;
             doc: string;
             name: string;
+        };
+        StepPlace: {
+            /**
+             * Format: int64
+             * @description From 0.
+             */
+            item: number;
+            /** @enum {string} */
+            phase: "setup" | "steps" | "cleanup";
         };
         StepVerdict: {
             passed: boolean;
@@ -3493,6 +3821,9 @@ export interface components {
             steps: components["schemas"]["StepHelp"][];
             target_keys: components["schemas"]["KeyHelp"][];
         };
+        WaiverReason: {
+            reason: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -3500,6 +3831,7 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type AgainOutlook = components['schemas']['AgainOutlook'];
 export type Answer = components['schemas']['Answer'];
 export type Attempt = components['schemas']['Attempt'];
 export type AuditEntry = components['schemas']['AuditEntry'];
@@ -3511,14 +3843,17 @@ export type CaseDetail = components['schemas']['CaseDetail'];
 export type CaseFacets = components['schemas']['CaseFacets'];
 export type CaseFilter = components['schemas']['CaseFilter'];
 export type CasePage = components['schemas']['CasePage'];
+export type CaseProof = components['schemas']['CaseProof'];
 export type CaseSave = components['schemas']['CaseSave'];
 export type CaseText = components['schemas']['CaseText'];
 export type CaseVersion = components['schemas']['CaseVersion'];
 export type Change = components['schemas']['Change'];
 export type Changed = components['schemas']['Changed'];
+export type ChangedCriterion = components['schemas']['ChangedCriterion'];
 export type ClauseInTheWay = components['schemas']['ClauseInTheWay'];
 export type Cockpit = components['schemas']['Cockpit'];
 export type CompiledStep = components['schemas']['CompiledStep'];
+export type Confirmation = components['schemas']['Confirmation'];
 export type Contract = components['schemas']['Contract'];
 export type ContractDrafting = components['schemas']['ContractDrafting'];
 export type ContractImport = components['schemas']['ContractImport'];
@@ -3556,6 +3891,7 @@ export type InstanceLogs = components['schemas']['InstanceLogs'];
 export type JudgedCase = components['schemas']['JudgedCase'];
 export type KeyHelp = components['schemas']['KeyHelp'];
 export type LastResult = components['schemas']['LastResult'];
+export type LeftOut = components['schemas']['LeftOut'];
 export type LibrarySummary = components['schemas']['LibrarySummary'];
 export type LiveFrame = components['schemas']['LiveFrame'];
 export type LiveState = components['schemas']['LiveState'];
@@ -3595,10 +3931,15 @@ export type PageTestValue = components['schemas']['PageTestValue'];
 export type PageToken = components['schemas']['PageToken'];
 export type PageUser = components['schemas']['PageUser'];
 export type PasswordChange = components['schemas']['PasswordChange'];
+export type PlannedCriterion = components['schemas']['PlannedCriterion'];
+export type PlannedRequirement = components['schemas']['PlannedRequirement'];
 export type Problem = components['schemas']['Problem'];
 export type Project = components['schemas']['Project'];
 export type ProjectFields = components['schemas']['ProjectFields'];
 export type ProjectGate = components['schemas']['ProjectGate'];
+export type ProofMark = components['schemas']['ProofMark'];
+export type ProofProgress = components['schemas']['ProofProgress'];
+export type ProofStart = components['schemas']['ProofStart'];
 export type QualityCase = components['schemas']['QualityCase'];
 export type QualityChanged = components['schemas']['QualityChanged'];
 export type QualityClue = components['schemas']['QualityClue'];
@@ -3606,6 +3947,7 @@ export type QualityComparison = components['schemas']['QualityComparison'];
 export type QualityCoverage = components['schemas']['QualityCoverage'];
 export type QualityCriterionCoverage = components['schemas']['QualityCriterionCoverage'];
 export type QualityDiagnosis = components['schemas']['QualityDiagnosis'];
+export type QualityFault = components['schemas']['QualityFault'];
 export type QualityFinding = components['schemas']['QualityFinding'];
 export type QualityGate = components['schemas']['QualityGate'];
 export type QualityOutcome = components['schemas']['QualityOutcome'];
@@ -3613,6 +3955,7 @@ export type QualityOutcomes = components['schemas']['QualityOutcomes'];
 export type QualityOverride = components['schemas']['QualityOverride'];
 export type QualityPageRequirementCoverage = components['schemas']['QualityPageRequirementCoverage'];
 export type QualityPick = components['schemas']['QualityPick'];
+export type QualityProof = components['schemas']['QualityProof'];
 export type QualityRatio = components['schemas']['QualityRatio'];
 export type QualityRequirementCoverage = components['schemas']['QualityRequirementCoverage'];
 export type QualityResult = components['schemas']['QualityResult'];
@@ -3620,6 +3963,7 @@ export type QualitySelection = components['schemas']['QualitySelection'];
 export type QualityStability = components['schemas']['QualityStability'];
 export type QualityTally = components['schemas']['QualityTally'];
 export type QualityTrend = components['schemas']['QualityTrend'];
+export type QualityWaiver = components['schemas']['QualityWaiver'];
 export type Quarantine = components['schemas']['Quarantine'];
 export type Question = components['schemas']['Question'];
 export type Queue = components['schemas']['Queue'];
@@ -3637,17 +3981,22 @@ export type RunOptions = components['schemas']['RunOptions'];
 export type RunStart = components['schemas']['RunStart'];
 export type RunTarget = components['schemas']['RunTarget'];
 export type RunUpload = components['schemas']['RunUpload'];
+export type Scope = components['schemas']['Scope'];
 export type Secret = components['schemas']['Secret'];
 export type SecretValue = components['schemas']['SecretValue'];
+export type SeenCriterion = components['schemas']['SeenCriterion'];
 export type SeenVersion = components['schemas']['SeenVersion'];
 export type SentenceToExplain = components['schemas']['SentenceToExplain'];
+export type Setback = components['schemas']['Setback'];
 export type SetupRequest = components['schemas']['SetupRequest'];
 export type SetupState = components['schemas']['SetupState'];
 export type SignIn = components['schemas']['SignIn'];
+export type SkippedCase = components['schemas']['SkippedCase'];
 export type Standing = components['schemas']['Standing'];
 export type Step = components['schemas']['Step'];
 export type StepComparison = components['schemas']['StepComparison'];
 export type StepHelp = components['schemas']['StepHelp'];
+export type StepPlace = components['schemas']['StepPlace'];
 export type StepVerdict = components['schemas']['StepVerdict'];
 export type Tally = components['schemas']['Tally'];
 export type TestValue = components['schemas']['TestValue'];
@@ -3659,6 +4008,7 @@ export type User = components['schemas']['User'];
 export type Verdict = components['schemas']['Verdict'];
 export type Viewport = components['schemas']['Viewport'];
 export type Vocabulary = components['schemas']['Vocabulary'];
+export type WaiverReason = components['schemas']['WaiverReason'];
 export type $defs = Record<string, never>;
 export interface operations {
     listAudit: {
@@ -4078,6 +4428,8 @@ export interface operations {
                 /** @description For a contract's cases, the operation, as GET /pets. */
                 scenario?: string;
                 generated?: "true" | "false";
+                /** @description Only those that cover a criterion which has changed since they were approved. */
+                review?: boolean;
             };
             header?: never;
             path: {
@@ -4299,6 +4651,146 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["CaseDetail"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirmCase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listCaseProofs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseProof"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    waiveFault: {
+        parameters: {
+            query: {
+                /** @description Of the proof that was seen. If that has lapsed, the answer is 409. */
+                fingerprint: string;
+            };
+            header?: never;
+            path: {
+                project: number;
+                id: number;
+                version: number;
+                fault: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WaiverReason"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdrawWaiver: {
+        parameters: {
+            query: {
+                /** @description Of the proof that was seen. If that has lapsed, the answer is 409. */
+                fingerprint: string;
+            };
+            header?: never;
+            path: {
+                project: number;
+                id: number;
+                version: number;
+                fault: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -5754,6 +6246,141 @@ export interface operations {
             };
         };
     };
+    listProofJobs: {
+        parameters: {
+            query?: {
+                /** @description Only the last that was started for this case. */
+                case_id?: number;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startProof: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProofStart"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getProofJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                job: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stopProofJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                job: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listJudgedCases: {
         parameters: {
             query?: {
@@ -5774,6 +6401,7 @@ export interface operations {
                 /** @description Of a failure. */
                 cause?: string;
                 group?: string;
+                /** @description A verdict, or NONE for neither proven nor weak. */
                 proof?: string;
                 covers?: string;
                 flaky?: boolean;
@@ -5860,7 +6488,7 @@ export interface operations {
                 build?: string;
                 /** @description In place of both; the only way to name an earlier build that has no label. */
                 build_id?: number;
-                /** @description A part of a code, the title or the module. */
+                /** @description A part of a code, the title, the module or a criterion. */
                 search?: string;
                 module?: string;
                 level?: "FULL" | "PARTIAL" | "NONE";
@@ -5871,6 +6499,12 @@ export interface operations {
                 /** @description Of criteria. */
                 priority?: "P0" | "P1" | "P2" | "P3";
                 security?: boolean;
+                /** @description Those that count towards this figure. */
+                counted?: "covered" | "effective" | "proven";
+                /** @description Those that do not. */
+                lacks?: "covered" | "effective" | "proven";
+                /** @description Of one requirement or criterion, whole. */
+                code?: string;
                 offset?: number;
                 limit?: number;
             };
@@ -5912,6 +6546,7 @@ export interface operations {
                 /** @description In place of both; the only way to name an earlier build that has no label. */
                 build_id?: number;
                 cause?: string;
+                group?: string;
                 offset?: number;
                 limit?: number;
             };
@@ -6430,6 +7065,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAgainOutlook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgainOutlook"];
                 };
             };
             /** @description Error */

@@ -1,1 +1,0 @@
-import{Fr as e,y as t}from"./index-Bdlt_0tl.js";var n=[`ui`,`api`,`manual`],r={ui:{en:`UI`,zh:`界面`},api:{en:`API`,zh:`接口`},manual:{en:`Manual`,zh:`人工`}};function i(){let{path:n}=t();return e.useQuery(`get`,`/projects/{project}/cases/facets`,{params:{path:n}}).data?.tags.map(({value:e})=>e)??[]}export{n,i as r,r as t};
