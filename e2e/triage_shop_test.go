@@ -25,6 +25,9 @@ var troubledCases = []string{
 	`name: empty, priority: P1, login: sign-in, steps: [UI_GOTO: "/cart?lang=en", ASSERT_TEXT: {contains: Your cart is empty., timeout: 2s}]`,
 	`name: price, priority: P1, setup: [USE: api-sign-in], steps: [
       API_REQUEST: {url: PUT /api/products/20, json: {name: Pepper Grinder, category: kitchen, price_cents: 4300}}, ASSERT_STATUS: 200]`,
+	`name: again, priority: P1, steps: [UI_GOTO: "/products?lang=en", 'click "Add to cart" in the row of "Ceramic Mug"',
+      ASSERT_TEXT: Ceramic Mug is in your cart., UI_GOTO: /cart, UI_FILL: {target: Quantity, value: "2"}, UI_CLICK: Update,
+      ASSERT_TEXT: {contains: "Total: ¥70.00", timeout: 1s}]`,
 	`name: listing, priority: P1, steps: [API_REQUEST: {url: /api/products, timeout: 1s}, ASSERT_STATUS: 200]`,
 	`name: adding, priority: P1, steps: [UI_GOTO: "/products?lang=en", 'click "Add to cart" in the row of "Desk Lamp"',
       ASSERT_TEXT: {contains: Desk Lamp is in your cart., timeout: 1s}]`,
@@ -38,8 +41,12 @@ func TestTheShopsTroublesGetTheirDiagnosisAndGate(t *testing.T) {
 		gate string
 		want causes
 	}{
-		"none":   {gate: "PASS", only: []string{"total", "empty", "price"}},
-		"defect": {shop: demo.Options{Defects: []string{"wrong-total"}}, only: []string{"total"}, gate: "BLOCK", want: causes{"total": quality.Product}},
+		"none": {gate: "PASS", only: []string{"total", "empty", "price"}},
+		// The second case repeats the first one's requests, which is no race.
+		"defect": {
+			shop: demo.Options{Defects: []string{"wrong-total"}}, only: []string{"total", "again"}, gate: "BLOCK",
+			want: causes{"total": quality.Product, "again": quality.Product},
+		},
 		"slow network": {
 			shop: demo.Options{Latency: 2 * time.Second}, only: []string{"listing", "adding"}, gate: "WARN",
 			want: causes{"listing": quality.Environment, "adding": quality.Environment},

@@ -178,7 +178,8 @@ func wrongResult(s *scene) *finding {
 		f.because(s.clue(lang.Textf("it was no different %s later", "%s 后仍然如此", milliseconds(s.after.WatchedMS/100*100))))
 	}
 	if s.failedAlike() && !s.passedLater() {
-		f.Confidence = highIf(sure)
+		// Data that another case left, or a target that picks another element, fails twice as well.
+		f.Confidence = highIf(sure && s.subject != nil && s.step.Type != "ASSERT_JSON_PATH" && s.step.Type != "ASSERT_BODY")
 		f.because(s.clue(lang.Text{EN: "the same step failed on retry", ZH: "重试时同一步骤再次失败"}))
 	}
 	return f

@@ -27,7 +27,8 @@ func (s *scene) rivals() []rival {
 	s.knownRivals = []rival{}
 	near := s.near()
 	for _, q := range near[max(len(near)-mostRivals, 0):] {
-		if q.Type != "Script" && (s.subject == nil || q == s.subject) {
+		// A write that went well on an earlier page found what it needed.
+		if q.Type != "Script" && (q == s.subject || s.subject == nil && (!q.succeeded() || !q.At.Before(s.openedAt))) {
 			for _, other := range s.rivalsFor(q) {
 				s.knownRivals = append(s.knownRivals, rival{other, q})
 			}
@@ -36,7 +37,7 @@ func (s *scene) rivals() []rival {
 	// A page may show what it wrote under another address.
 	if read, ok := last(near, func(q *request) bool { return q.Reads() && q.Type != "Script" }); ok {
 		for _, q := range near[max(len(near)-mostRivals, 0):] {
-			if q.writes() && !q.isAboutSession() && q.At.Before(read.At) && s.subject == nil {
+			if q.writes() && !q.isAboutSession() && q.At.Before(read.At) && !q.At.Before(s.openedAt) && s.subject == nil {
 				for _, other := range s.byOthers(s.run.index().to[keyOf(resourceOf(q))], read.end()) {
 					s.knownRivals = append(s.knownRivals, rival{other, read})
 				}
@@ -76,7 +77,7 @@ func (s *scene) removed() *finding {
 			return r.At.After(s.lastOwnWrite(r.request, r.met)) && len(resourceOf(r.request)) <= len(resourceOf(r.met))
 		}
 		// Clearing a whole list explains whatever is missing from it.
-		return !r.hasID() && r.At.After(s.StartedAt) && r.At.After(s.lastOwnWrite(r.request, r.met)) && s.aboutContent()
+		return !r.hasID() && r.At.After(s.lastOwnWrite(r.request, r.met)) && s.aboutContent()
 	})
 	if !ok {
 		return nil
@@ -202,6 +203,10 @@ func possibleRace(s *scene) *finding {
 		return nil
 	}
 	other, ok := last(s.rivals(), func(r rival) bool {
+		// Two cases that each add something of their own are not in each other's way, unless a retry says so.
+		if (r.adds() || r.undone(r.met.At) && !r.met.hasID()) && !s.passedLater() {
+			return false
+		}
 		if r.At.Before(s.StartedAt) {
 			// Otherwise an earlier case may have left this very record in another state.
 			return r.hasID() && s.lastOwnWrite(r.request, r.met).IsZero() && r.met.hasID() && related(r.request, r.met)

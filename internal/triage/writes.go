@@ -49,6 +49,16 @@ func related(a, b *request) bool {
 	return slices.Equal(x[:n], y[:n])
 }
 
+func (q *request) adds() bool {
+	return addition.MatchString(q.path) || q.Method == http.MethodPost && !q.hasID() && q.by.leadsToRecord(q)
+}
+
+// leadsToRecord reports whether a write was answered as the making of a record is: with 201, or by leading to a page with an ID.
+func (a *attempt) leadsToRecord(q *request) bool {
+	next := slices.Index(a.requests, q) + 1
+	return q.Status == http.StatusCreated || q.Status/100 == 3 && next < len(a.requests) && a.requests[next].hasID()
+}
+
 func (q *request) removes() bool { return q.Method == http.MethodDelete || removal.MatchString(q.path) }
 
 func (q *request) isAboutSession() bool {
@@ -192,16 +202,14 @@ func recordIn(target any) string {
 	return cmp.Or(textOf(member(target, "within"), "has_text"), textOf(target, "has_text"), textOf(target, "under"), nameOf(target))
 }
 
-// undone reports whether the instance that made a write also took it back, before a moment.
+// undone reports whether a write was to something that its instance both made and removed, before a moment.
 func (q *request) undone(before time.Time) bool {
-	return slices.ContainsFunc(q.by.requests, func(other *request) bool {
-		made, removal := q, other
-		if q.removes() {
-			made, removal = other, q
-		}
-		return made.writes() && !made.hasID() && !made.removes() && removal.removes() && removal.succeeded() && removal.At.Before(before) &&
-			related(made, removal)
-	})
+	did := func(test func(*request) bool) bool {
+		return slices.ContainsFunc(q.by.requests, func(own *request) bool {
+			return own.writes() && own.succeeded() && own.At.Before(before) && related(own, q) && test(own)
+		})
+	}
+	return did(func(own *request) bool { return !own.hasID() && !own.removes() }) && did((*request).removes)
 }
 
 // expand fills in the templates whose values the plan holds.
