@@ -149,10 +149,14 @@ func (s *site) tableFunctions() template.FuncMap {
 
 func (s *site) answerFunctions() template.FuncMap {
 	return template.FuncMap{
-		"status":   func(code int) string { s.answer.status = code; return "" },
-		"header":   func(name, value string) string { s.answer.header.Add(name, value); return "" },
-		"redirect": func(to string) string { s.answer.status = http.StatusSeeOther; s.answer.header.Set("Location", to); return "" },
-		"delay":    func(ms int) string { s.answer.delay = time.Duration(ms) * time.Millisecond; return "" },
+		"status": func(code int) string { s.answer.status = code; return "" },
+		"header": func(name, value string) string { s.answer.header.Add(name, value); return "" },
+		"redirect": func(to string) string {
+			s.answer.status = http.StatusSeeOther
+			s.answer.header.Set("Location", to)
+			return ""
+		},
+		"delay": func(ms int) string { s.answer.delay = time.Duration(ms) * time.Millisecond; return "" },
 		// once stands in for chance: it holds the first time that a run asks.
 		"once":   func() bool { s.counts["once"]++; return s.counts["once"] == 1 },
 		"now":    func() int64 { return time.Now().UnixMilli() },
