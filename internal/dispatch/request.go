@@ -63,6 +63,7 @@ type RunOptions struct {
 	LoadTimeout    string `json:"load_timeout,omitempty"`
 	CleanupTimeout string `json:"cleanup_timeout,omitempty"`
 	HumanTimeout   string `json:"human_timeout,omitempty"`
+	SecondLook     string `json:"second_look,omitempty"`
 }
 
 // Answer is a person's reply to the question of a REQUEST_HUMAN step. It names the question, so that a late one answers no other.

@@ -139,6 +139,7 @@ func (o RunOptions) settings() *tree.Node {
 	for key, text := range map[string]string{
 		"build": o.Build, "seed": o.Seed, "lang": o.Lang, "encoding": o.Encoding, "viewport": o.Viewport, "locale": o.Locale, "timezone": o.Timezone,
 		"timeout": o.Timeout, "quiet": o.Quiet, "load_timeout": o.LoadTimeout, "cleanup_timeout": o.CleanupTimeout, "human_timeout": o.HumanTimeout,
+		"second_look": o.SecondLook,
 	} {
 		if text = strings.TrimSpace(text); text != "" {
 			node.Set(key, tree.NewString(text))

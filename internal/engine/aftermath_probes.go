@@ -154,9 +154,10 @@ func (in *Instance) worthAskingAgain(s *step) bool {
 	return asked != nil && (isSuspect(asked.entry) || s.Step.Type == "ASSERT_DURATION" || in.mayHaveReadTooSoon(s))
 }
 
+// mayHaveReadTooSoon is never true of a generated case: its document promises no delay, and thousands of them may fail in one run.
 func (in *Instance) mayHaveReadTooSoon(s *step) bool {
 	asked := in.trail.asked.entry
-	if !isRepeatable(asked) || asked.Status >= http.StatusInternalServerError || isRefusal(asked.Status) || s.Step.Type == "ASSERT_JSON_SCHEMA" {
+	if in.c.Generated || !isRepeatable(asked) || asked.Status >= http.StatusInternalServerError || isRefusal(asked.Status) || s.Step.Type == "ASSERT_JSON_SCHEMA" {
 		return false
 	}
 	return in.trail.wrote || sendsRequest(s.Step) || in.user.session != nil && slices.ContainsFunc(in.user.session.Network(), writes)

@@ -30,8 +30,9 @@ func Options(resolved, servers *settings.Resolved) dispatch.RunOptions {
 	duration := func(own, base time.Duration) string { return unless(own.String(), base.String()) }
 	size := func(v testcase.Viewport) string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
 	return dispatch.RunOptions{
-		Vars: added(own.Vars, base.Vars), Headers: added(resolved.Recorded().Headers, servers.Recorded().Headers), AllowWrites: own.AllowWrites,
-		Workers: own.Workers, Parallel: own.Parallel, Retries: own.Retries, Seed: strconv.FormatUint(own.Seed, 10),
+		Vars: added(own.Vars, base.Vars), Headers: added(resolved.Recorded().Headers, servers.Recorded().Headers),
+		AllowWrites: own.AllowWrites && !own.Protected, // the server may not know what sentinel.yaml protects
+		Workers:     own.Workers, Parallel: own.Parallel, Retries: own.Retries, Seed: strconv.FormatUint(own.Seed, 10),
 		Build: resolved.Build, Lang: string(resolved.Language), Encoding: own.Encoding,
 		Viewport: unless(size(own.Environment.Viewport), size(base.Environment.Viewport)),
 		Locale:   unless(own.Environment.Locale, base.Environment.Locale),
@@ -39,6 +40,7 @@ func Options(resolved, servers *settings.Resolved) dispatch.RunOptions {
 
 		Timeout: duration(own.Timeout, base.Timeout), Quiet: duration(own.Quiet, base.Quiet), LoadTimeout: duration(own.LoadTimeout, base.LoadTimeout),
 		CleanupTimeout: duration(own.CleanupTimeout, base.CleanupTimeout), HumanTimeout: duration(own.HumanTimeout, base.HumanTimeout),
+		SecondLook: duration(own.SecondLook, base.SecondLook),
 	}
 }
 

@@ -20,7 +20,7 @@ func checkEnvironment(e *store.EnvironmentSettings) (err error) {
 	if e.Name, err = plainName(e.Name); err != nil {
 		return err
 	}
-	for _, text := range []*string{&e.WebURL, &e.APIURL, &e.Proxy, &e.Viewport, &e.Locale, &e.Timezone, &e.Timeout} {
+	for _, text := range []*string{&e.WebURL, &e.APIURL, &e.Proxy, &e.Viewport, &e.Locale, &e.Timezone, &e.Timeout, &e.SecondLook} {
 		*text = strings.TrimSpace(*text)
 	}
 	e.AllowOrigins = strings.Fields(strings.Join(e.AllowOrigins, " "))

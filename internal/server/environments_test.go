@@ -55,7 +55,7 @@ func TestOnlyAdministratorsSayWhereSecretsGo(t *testing.T) {
 	} {
 		wantStatus(t, 403, tester.Do("PUT", path, stagingWith(1, change)))
 	}
-	tester.Must("PUT", path, stagingWith(1, fields{"timeout": "9s", "headers": fields{"Authorization": "Bearer {{secret:TOKEN}}"}}), nil)
+	tester.Must("PUT", path, stagingWith(1, fields{"timeout": "9s", "second_look": "0s", "headers": fields{"Authorization": "Bearer {{secret:TOKEN}}"}}), nil)
 	wantStatus(t, 409, s.Admin.Do("PUT", path, stagingWith(1, nil)))
 	s.Admin.Must("PUT", path, stagingWith(2, fields{"protected": true, "proxy": "http://proxy.test"}), nil)
 }
@@ -64,7 +64,7 @@ func TestBadSettingsAreRefusedByFieldWithoutTheirCredentials(t *testing.T) {
 	s, _, path := withEnvironment(t)
 	for _, change := range []fields{
 		{"web_url": "shop.test"}, {"api_url": "http://user:hunter2@shop.test"}, {"allow_origins": []string{"ftp://shop.test"}}, {"viewport": "big"},
-		{"timezone": "Nowhere/Land"}, {"timeout": "soon"}, {"name": " "}, {"headers": fields{"Bad Name": "x"}},
+		{"timezone": "Nowhere/Land"}, {"timeout": "soon"}, {"second_look": "soon"}, {"name": " "}, {"headers": fields{"Bad Name": "x"}},
 		{"headers": fields{"Authorization": "Bearer hunter2"}}, {"headers": fields{"X-Api-Key": "hunter2"}}, {"headers": fields{"Cookie": "sid=hunter2"}},
 		{"vars": fields{"password": "hunter2"}}, {"vars": fields{"user": "{{secret:USER}}"}}, {"proxy": "http://user:hunter2@proxy.test"},
 	} {

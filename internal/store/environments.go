@@ -30,6 +30,7 @@ type EnvironmentSettings struct {
 	Locale       string            `json:"locale" required:"false"`
 	Timezone     string            `json:"timezone" required:"false"`
 	Timeout      string            `json:"timeout" required:"false"`
+	SecondLook   string            `json:"second_look" required:"false" doc:"How long a failed step is watched for its diagnosis; 0s sends no request again."`
 }
 
 // Environment reads one of a project's environments.
@@ -42,7 +43,7 @@ func (e EnvironmentSettings) Settings() *tree.Node {
 	settings := map[string]any{}
 	for key, text := range map[string]string{
 		"web_url": e.WebURL, "api_url": e.APIURL, "proxy": e.Proxy,
-		"viewport": e.Viewport, "locale": e.Locale, "timezone": e.Timezone, "timeout": e.Timeout,
+		"viewport": e.Viewport, "locale": e.Locale, "timezone": e.Timezone, "timeout": e.Timeout, "second_look": e.SecondLook,
 	} {
 		if text != "" {
 			settings[key] = text

@@ -9,6 +9,7 @@ CREATE TABLE builds (
 CREATE INDEX builds_by_time ON builds (environment_id, last_run_at);
 CREATE UNIQUE INDEX builds_by_label ON builds (environment_id, label) WHERE label <> '';
 
+ALTER TABLE environments ADD COLUMN second_look TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN build TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN build_id BIGINT;
 CREATE INDEX runs_by_build ON runs (build_id, status);

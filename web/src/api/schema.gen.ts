@@ -2115,6 +2115,8 @@ export interface components {
             /** @description Forbids generated writes and fault injection. */
             protected?: boolean;
             proxy?: string;
+            /** @description How long a failed step is watched for its diagnosis; 0s sends no request again. */
+            second_look?: string;
             timeout?: string;
             timezone?: string;
             vars?: {
@@ -2139,6 +2141,8 @@ export interface components {
             /** @description Forbids generated writes and fault injection. */
             protected?: boolean;
             proxy?: string;
+            /** @description How long a failed step is watched for its diagnosis; 0s sends no request again. */
+            second_look?: string;
             timeout?: string;
             timezone?: string;
             vars?: {
@@ -2163,6 +2167,8 @@ export interface components {
             /** @description Forbids generated writes and fault injection. */
             protected?: boolean;
             proxy?: string;
+            /** @description How long a failed step is watched for its diagnosis; 0s sends no request again. */
+            second_look?: string;
             timeout?: string;
             timezone?: string;
             vars?: {
@@ -3558,6 +3564,7 @@ export interface components {
             retries?: number;
             /** Format: int64 */
             row?: number;
+            second_look?: string;
             /** @description For this run alone; kept encrypted until it ends. */
             secrets?: {
                 [key: string]: string;

@@ -41,6 +41,10 @@ function Inputs() {
         <div className="panel padded fields">
           <Form.Item name="viewport" label={t('Viewport', '视口')}><Input placeholder={t('Such as 1440x900', '例如 1440x900')} /></Form.Item>
           <Form.Item name="timeout" label={t('Step timeout', '步骤超时')}><Input placeholder={t('Such as 10s', '例如 10s')} /></Form.Item>
+          <Form.Item name="second_look" label={t('Second look', '失败后观察')} tooltip={t(
+            'How long a failed step is watched for its diagnosis. GET requests may be sent again meanwhile; 0s switches that off.',
+            '步骤失败后继续观察多久，用于失败归因。其间可能重发 GET 请求；填 0s 可关闭。',
+          )}><Input placeholder="3s" /></Form.Item>
           <Form.Item name="locale" label={t('Locale', '语言区域')}><Input placeholder={t('Such as en-US', '例如 zh-CN')} /></Form.Item>
           <Form.Item name="timezone" label={t('Time zone', '时区')}><Input placeholder={t('Such as Europe/Paris', '例如 Asia/Shanghai')} /></Form.Item>
         </div>
