@@ -43,7 +43,7 @@ induce:
     fails: [a book is suggested]
     edit: ['{"data": {"suggestion": {"title": "Emma"}}}', '<% if once %>{"data": null, "errors": [{"message": "Cannot read properties of undefined",
       "extensions": {"code": "INTERNAL_SERVER_ERROR"}}]}<% else %>{"data": {"suggestion": {"title": "Emma"}}}<% end %>']
-  - {cause: PRODUCT, fault: one resolver never answers, fails: [lend a book], beside: [the version, two books are available],
+  - {cause: PRODUCT, fault: one resolver never answers, fails: [lend a book], beside: [the version, a book is suggested],
     edit: ['{"data": {"lend"', '<% delay 600000 %>{"data": {"lend"']}
   - {cause: PRODUCT, fault: a link does nothing, fails: [borrow from the shelf], edit: [' onclick="borrow(${b.id})"', '']}
   - {cause: ENVIRONMENT, fault: a gateway timeout, fails: [lend a book], outage: {kind: '504', at: lend, for: 1ns}}
