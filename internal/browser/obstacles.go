@@ -17,6 +17,7 @@ type pageObstacle struct {
 	Found   []description `json:"found"`
 	Count   int           `json:"count"`
 	By      description   `json:"by"`
+	Wanted  string        `json:"wanted"` // the option
 	Offered []string      `json:"offered"`
 }
 
@@ -76,6 +77,9 @@ var obstacleWords = map[string]struct{ summary, hint lang.Text }{
 
 func (o *pageObstacle) explain(target lang.Text) error {
 	words := obstacleWords[o.Code]
+	if o.Wanted != "" {
+		target = lang.Textf("the option “%s”", "选项“%s”", o.Wanted)
+	}
 	problem := failure.New(failure.Locator, o.Code, words.summary.EN, words.summary.ZH, target)
 	problem.Hint = words.hint
 	switch {

@@ -27,7 +27,9 @@ function called<T>(value: string, options: T[], namesOf: (option: T) => string[]
 
 export function onlyOption<T extends Element>(sight: Sight, value: string, options: T[], namesOf: (option: T) => string[][]): T {
   const found = called(value, options, namesOf), [first] = found;
-  if (!first) throw new Blocked({ code: 'no-option', offered: options.slice(0, 40).flatMap(option => namesOf(option)[0]?.[0] ?? []) });
+  if (!first) {
+    throw new Blocked({ code: 'no-option', wanted: value, offered: options.slice(0, 40).flatMap(option => namesOf(option)[0]?.[0] ?? []) });
+  }
   if (found.length > 1) throw new Blocked({ code: 'ambiguous', count: found.length, found: found.slice(0, 8).map(one => describe(sight, one)) });
   return first;
 }

@@ -50,6 +50,7 @@ export interface Obstacle {
   found?: Description[];
   count?: number;
   by?: Description;
+  wanted?: string;
   offered?: string[];
 }
 
