@@ -151,7 +151,11 @@ paths:
 func TestDraftsCleanUpAfterAServerThatAcceptsAnything(t *testing.T) {
 	p := newProject(t, "boards.yaml", boardsDocument)
 	var mu sync.Mutex
-	boards := map[string]string{"a": "real"}
+	boards := map[string]string{}
+	for _, name := range "abcdefghijklmnopqrstuvwxyz0123456789" {
+		boards[string(name)] = "real"
+	}
+	before := maps.Clone(boards)
 	handle := func(pattern string, act func(name string, body map[string]any, w http.ResponseWriter)) {
 		p.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			var body map[string]any
@@ -192,7 +196,7 @@ func TestDraftsCleanUpAfterAServerThatAcceptsAnything(t *testing.T) {
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	if !maps.Equal(boards, map[string]string{"a": "real"}) {
+	if !maps.Equal(boards, before) {
 		t.Errorf("the boards afterwards: %v", boards)
 	}
 }

@@ -12,6 +12,10 @@ import (
 	"sentinel/internal/tree"
 )
 
+// A random name under shortestMock letters may be a real record's, which a create could overwrite and its cleanup delete.
+// Such a name is made of rareLetter, which no collation folds into a common one.
+const shortestMock, rareLetter = 5, "龘"
+
 // misfits break the formats that servers check.
 var misfits = map[string]string{
 	"date": "2030-13-45", "date-time": "2030-13-45T10:00:00Z", "time": "25:61:00Z", "duration": "soon", "email": "not-an-email",
@@ -84,9 +88,15 @@ func (s site) lengths(sure Kind) {
 		if length < 0 {
 			return nil
 		}
-		candidates := sized(s.shape, length, 0)
-		if s.w.maker.isUnique(s.shape, s.spot) && length <= longestText {
+		candidates, unique := sized(s.shape, length, 0), s.w.maker.isUnique(s.shape, s.spot)
+		if unique && length <= longestText {
 			candidates = slices.Insert(candidates, 0, filler(length))
+		}
+		if unique && length < shortestMock {
+			if length >= s.shape.length.least { // no real record has a name below the minimum
+				candidates = nil
+			}
+			candidates = slices.Insert(candidates, 0, strings.Repeat(rareLetter, length))
 		}
 		return slices.DeleteFunc(candidates, func(text string) bool { return utf8.RuneCountInString(standIns(text, 0, false)[0]) != length })
 	}
