@@ -95,7 +95,7 @@ func (g *generation) summariseOperations(result apicase.Result) (cases int) {
 		}
 	}
 	g.say("%s: %s, %s; %d only read, %d write, %d are skipped", "%s：%s，%s；只读 %d 个，写入 %d 个，跳过 %d 个", g.source,
-		counted(len(g.now.Operations), "operation", "operations", "个接口"), counted(cases, "case", "cases", "个用例"),
+		lang.Count(len(g.now.Operations), "%d operation", "%d operations", "%d 个接口"), lang.Count(cases, "%d case", "%d cases", "%d 个用例"),
 		cases-g.writes-skips, g.writes, skips)
 	if result.Share != nil {
 		g.say("The document is large, so each operation gets at most %d boundary, invalid and odd requests; --variants N changes that.",

@@ -93,7 +93,7 @@ func (g *generation) summariseCriteria() {
 	}
 	g.say("%s: %s, %s; %d automated, %d with a manual check, %d about security",
 		"%s：%s，%s；已自动化 %d 条，含人工检查 %d 条，涉及安全 %d 条", g.source,
-		counted(len(g.now.Requirements), "requirement", "requirements", "项需求"), counted(len(criteria), "criterion", "criteria", "条验收标准"),
+		lang.Count(len(g.now.Requirements), "%d requirement", "%d requirements", "%d 项需求"), lang.Count(len(criteria), "%d criterion", "%d criteria", "%d 条验收标准"),
 		len(criteria)-len(manual), len(manual), security)
 	g.list("Left to a person:", "需要人工检查：", manual)
 	g.list("These open no page, so add a first step such as `Open /login`:",

@@ -41,13 +41,6 @@ func (p *summaryPrinter) items(lines []lang.Text) {
 	}
 }
 
-func counted(n int, one, many, zh string) lang.Text {
-	if n == 1 {
-		many = one
-	}
-	return lang.Textf("%d %s", "%d %s", n, lang.Text{EN: many, ZH: zh})
-}
-
 // summarise ends the summary with what is the same for every kind of document.
 func (g *generation) summarise(files int, outcome draft.Outcome) {
 	var warnings []lang.Text
@@ -74,10 +67,10 @@ func (g *generation) summarise(files int, outcome draft.Outcome) {
 	}
 
 	g.say("\nDrafted %s in %s; %s lists what was read.", "\n已在 %[2]s 中生成 %[1]s，读取结果见 %[3]s。",
-		counted(files, "file", "files", "个文件"), g.out, draft.ListingName)
+		lang.Count(files, "%d file", "%d files", "%d 个文件"), g.out, draft.ListingName)
 	if n := len(outcome.Removed); n > 0 {
 		g.say("Removed %s that the document no longer gives.", "已删除 %s。",
-			counted(n, "unedited file", "unedited files", "个不再生成且未被修改的文件"))
+			lang.Count(n, "%d unedited file", "%d unedited files", "%d 个不再生成且未被修改的文件"))
 	}
 	next := "sentinel run " + report.ShellWord(g.out)
 	if g.Engine.APIURL == nil {

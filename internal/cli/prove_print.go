@@ -13,7 +13,7 @@ import (
 	"sentinel/internal/lang"
 	"sentinel/internal/prove"
 	"sentinel/internal/quality"
-	"sentinel/internal/testcase"
+	"sentinel/internal/record"
 )
 
 // proofPrinter shows each verdict as it comes, above a count of the runs if the output is a terminal.
@@ -59,14 +59,14 @@ func (p *proofPrinter) progress(progress prove.Progress) {
 		p.skipped++
 		p.line(0, "SKIPPED     %s: %s", "已跳过 %s：%s", showable(progress.Case.Name), showable(progress.Skip))
 	} else if progress.Proof != nil {
-		p.proof(progress.Proof, progress.Places)
+		p.proof(progress.Proof, progress.Steps)
 	}
 	if p.live {
 		fmt.Fprint(p.out, "\r\x1b[K"+lang.Textf("%d of %d runs", "已运行 %d 次，共 %d 次", progress.Done, progress.Planned).In(p.language))
 	}
 }
 
-func (p *proofPrinter) proof(proof *quality.Proof, places []testcase.Source) {
+func (p *proofPrinter) proof(proof *quality.Proof, steps []record.Step) {
 	if len(proof.Faults) == 0 {
 		p.line(0, "%s %s", "%s %s", verdictWords[proof.Verdict], proof.Name)
 	} else {
@@ -85,11 +85,11 @@ func (p *proofPrinter) proof(proof *quality.Proof, places []testcase.Source) {
 			p.line(1, "waived: %s: %s", "已豁免：%s：%s", description, fault.Waiver.Reason)
 		case !fault.Caught && fault.Decisive:
 			p.line(1, "not caught: %s [%s]", "未发现：%s [%s]", description, fault.ID)
-			p.remedy(fault, places)
+			p.remedy(fault, steps)
 		case !fault.Caught:
 			p.line(1, "not caught, lesser: %s [%s]", "未发现（次要）：%s [%s]", description, fault.ID)
 			if p.verbose {
-				p.remedy(fault, places)
+				p.remedy(fault, steps)
 			}
 		}
 	}
@@ -98,12 +98,12 @@ func (p *proofPrinter) proof(proof *quality.Proof, places []testcase.Source) {
 	}
 }
 
-func (p *proofPrinter) remedy(fault quality.Fault, places []testcase.Source) {
+func (p *proofPrinter) remedy(fault quality.Fault, steps []record.Step) {
 	p.line(2, "%s", "%s", fault.Risk)
 	if fault.Proposal == "" {
 		return
 	}
-	place := places[fault.ProposalAfter-1]
+	place := steps[fault.ProposalAfter-1].Source
 	where := fmt.Sprintf("%s:%d", place.File, place.Line)
 	if place.Clause != "" {
 		where += ", " + place.Clause

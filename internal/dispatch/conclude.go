@@ -110,7 +110,7 @@ func notLoaded(err error, mask func(string) string) *failure.Failure {
 }
 
 func (d *Dispatcher) withoutFolder(text string) string {
-	return storable(strings.ReplaceAll(text, d.options.Data+string(filepath.Separator), ""))
+	return store.Storable(strings.ReplaceAll(text, d.options.Data+string(filepath.Separator), ""))
 }
 
 // rewrite makes the rows of some instances anew from their record, keeping only which stored case each one is.

@@ -86,7 +86,7 @@ func (p *proving) take(into *unstoredProofs, progress prove.Progress) {
 	job, proof := &into.progress, p.origins[progress.Case]
 	job.Done, job.Planned = progress.Done, progress.Planned
 	if progress.Proof != nil {
-		proof.Proof, proof.ProvedAt, proof.Places = *progress.Proof, time.Now(), p.placesOf(*progress.Case, progress.Proof.Faults)
+		proof.Proof, proof.ProvedAt, proof.Places = *progress.Proof, time.Now(), placesOf(progress.Case, progress.Steps, progress.Proof.Faults)
 		into.proofs = append(into.proofs, proof)
 	} else if progress.Skip != "" {
 		if job.Skipped++; job.Skipped <= mostSkips {
@@ -98,9 +98,7 @@ func (p *proving) take(into *unstoredProofs, progress prove.Progress) {
 
 // placesOf finds the item of the case's text that each fault's proposal follows. There is none if that item, a sentence or a flow,
 // goes on to another action first.
-func (p *proving) placesOf(c testcase.Case, faults []quality.Fault) map[string]store.StepPlace {
-	c.Rows, c.Contract = nil, nil // only the steps are wanted
-	planned := engine.Prepare([]*testcase.Case{&c}, p.job.Settings.Engine, p.job.Host.Masker, p.job.Host.Secret).Planned[0].Steps
+func placesOf(c *testcase.Case, planned []record.Step, faults []quality.Fault) map[string]store.StepPlace {
 	written := slices.Concat(c.Setup, c.Steps, c.Cleanup)
 	var places []store.StepPlace // by planned step
 	for _, step := range planned {

@@ -21,8 +21,8 @@ type rows struct {
 func rowsOf(result *record.CaseResult, origin store.BundleCase) rows {
 	c := result.Case
 	r := rows{instance: store.Instance{
-		Number: result.Instance, CaseID: origin.ID, CaseVersion: origin.Version, Name: storable(c.Name), File: storable(c.File), Line: c.Line, Row: result.Row,
-		Priority: c.Priority, Tags: append([]string{}, c.Tags...), Covers: append([]string{}, c.Covers...), Skip: storable(c.Skip),
+		Number: result.Instance, CaseID: origin.ID, CaseVersion: origin.Version, Name: store.Storable(c.Name), File: store.Storable(c.File), Line: c.Line, Row: result.Row,
+		Priority: c.Priority, Tags: append([]string{}, c.Tags...), Covers: append([]string{}, c.Covers...), Skip: store.Storable(c.Skip),
 		Status: result.Status, Attempt: result.Attempt, StartedAt: result.StartedAt, DurationMS: result.DurationMS, Cleanup: result.Cleanup,
 		StepsTotal: max(len(result.Steps), len(c.Steps)), Review: result.Review, Evidence: []record.Evidence{},
 	}}
@@ -66,8 +66,8 @@ func (r *rows) addAttempt(attempt *record.AttemptResult, underWay bool) {
 		shown := report.ShowStep(step)
 		row := store.Step{
 			Instance: r.instance.Number, Attempt: attempt.Attempt, Position: i + 1, Number: step.Number, Type: step.Type, Text: shown.Text,
-			Written: storable(cmp.Or(step.Step.Source.Clause, strings.TrimPrefix(strings.TrimSpace(step.Step.Source.Text), "- "))), ReviewedBy: step.ReviewedBy,
-			Phase: step.Phase, Depth: step.Step.Depth, File: storable(step.Step.Source.File), Line: step.Step.Source.Line,
+			Written: store.Storable(cmp.Or(step.Step.Source.Clause, strings.TrimPrefix(strings.TrimSpace(step.Step.Source.Text), "- "))), ReviewedBy: step.ReviewedBy,
+			Phase: step.Phase, Depth: step.Step.Depth, File: store.Storable(step.Step.Source.File), Line: step.Step.Source.Line,
 			Status: step.Status, DurationMS: step.DurationMS, Notes: append([]lang.Text{}, notes[step.Event]...), Evidence: []record.Evidence{},
 		}
 		if underWay && step.Status == record.Interrupted {
@@ -77,7 +77,7 @@ func (r *rows) addAttempt(attempt *record.AttemptResult, underWay bool) {
 			row.Failure = step.Failure.Full
 		}
 		if event := step.Event; event != nil {
-			row.Page, row.Evidence = storable(event.Page), append(row.Evidence, event.Evidence...)
+			row.Page, row.Evidence = store.Storable(event.Page), append(row.Evidence, event.Evidence...)
 			if event.Check != nil {
 				row.Comparison = &store.StepComparison{Expected: shown.Expected, Observed: shown.Observed}
 			}

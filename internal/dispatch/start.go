@@ -91,12 +91,7 @@ func titleOf(request Request, isProof bool) string {
 	if letters := []rune(title); len(letters) > longest {
 		title = string(letters[:longest-1]) + "…"
 	}
-	return storable(title)
-}
-
-// storable replaces what a database does not take as text.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+	return store.Storable(title)
 }
 
 func nameOf(run store.Run) string { return fmt.Sprintf("#%d %s", run.ID, run.Title) }

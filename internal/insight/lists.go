@@ -43,10 +43,7 @@ type JudgedCase struct {
 }
 
 func worstFirst(a, b *quality.Case) int {
-	rank := func(c *quality.Case) int {
-		return slices.Index(record.WorstFirst, cmp.Or(c.Result.Status, record.Skipped))
-	}
-	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(a.Result.Status.Rank()-b.Result.Status.Rank(), cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.ID, b.ID))
 }
 
 // Cases lists the cases that a build is judged by, worst first.

@@ -111,7 +111,7 @@ func (l *Library) readContract(ctx context.Context, contract store.Contract, upl
 	if err := l.admit(upload); err != nil {
 		return nil, err
 	}
-	contract.Name = path.Base(strings.ReplaceAll(storable(upload.Name), `\`, "/"))
+	contract.Name = path.Base(strings.ReplaceAll(store.Storable(upload.Name), `\`, "/"))
 	text, err := textfile.Decode(upload.Content, upload.Encoding)
 	if err != nil {
 		return nil, refusal("encoding", "%s cannot be read: %v", "无法读取 %s：%v", contract.Name, err)
@@ -128,7 +128,7 @@ func (l *Library) readContract(ctx context.Context, contract store.Contract, upl
 		}
 		next.Folder = taken.respelled(taken.free("api/"+draft.FileName(cmp.Or(document.Title, contract.Name)), ""))
 	}
-	next.Title, next.APIVersion, next.BasePath = storable(document.Title), storable(document.Version), storable(document.BasePath)
+	next.Title, next.APIVersion, next.BasePath = store.Storable(document.Title), store.Storable(document.Version), store.Storable(document.BasePath)
 	next.Warnings, next.Operations, next.Cases = []store.ReadWarning{}, len(document.Operations), 0
 	for _, warning := range document.Warnings {
 		place := lang.Plain(warning.Pointer)

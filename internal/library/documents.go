@@ -76,7 +76,7 @@ type nextDocument struct {
 
 // readDocument gives IDs that follow those of the stored document, or else those of an exported listing.
 func (l *Library) readDocument(ctx context.Context, document store.Document, upload Upload, earlier reqcase.Listing) (*nextDocument, error) {
-	document.Name, document.Encoding = path.Base(strings.ReplaceAll(storable(upload.Name), `\`, "/")), upload.Encoding
+	document.Name, document.Encoding = path.Base(strings.ReplaceAll(store.Storable(upload.Name), `\`, "/")), upload.Encoding
 	if !requirement.Reads(document.Name) {
 		return nil, refusal("format", "%s is not a requirement document", "%s 不是需求文档", document.Name).Try(
 			"save it as .md, .txt, .docx, .pdf, .xlsx, .csv, .xmind or .feature", "请另存为 .md、.txt、.docx、.pdf、.xlsx、.csv、.xmind 或 .feature")
@@ -210,7 +210,7 @@ func carryOver(listing reqcase.Listing, changes reqcase.Changes, earlier []*stor
 			req = *old
 		}
 		was := req
-		req.Code, req.Title, req.Module, req.Story = listed.ID, storable(listed.Title), storable(listed.Module), storable(listed.Story)
+		req.Code, req.Title, req.Module, req.Story = listed.ID, store.Storable(listed.Title), store.Storable(listed.Module), store.Storable(listed.Story)
 		if req.Place, req.Criteria = listed.Place.Describe(), nil; !req.PriorityCorrected {
 			req.Priority = listed.Priority
 		}
@@ -240,7 +240,7 @@ func criterionRow(listed reqcase.Criterion, old *store.Criterion, req store.Requ
 		row.Priority, row.PriorityCorrected = req.Priority, true
 	}
 	parts, _ := json.Marshal(listed.Parts) // numbers and text
-	row.Code, row.Title, row.Text, row.Parts, row.Place = listed.ID, storable(listed.Title), storable(listed.Text), string(parts), listed.Place.Describe()
+	row.Code, row.Title, row.Text, row.Parts, row.Place = listed.ID, store.Storable(listed.Title), store.Storable(listed.Text), string(parts), listed.Place.Describe()
 	if !row.PriorityCorrected {
 		row.Priority = listed.Priority
 	}

@@ -71,7 +71,7 @@ func (s Shelf) Footing(c *testcase.Case) store.Footing {
 	}
 	footing := store.Footing{}
 	for _, key := range keys {
-		footing[storable(key)] = s.hashes[key]
+		footing[store.Storable(key)] = s.hashes[key]
 	}
 	return footing
 }

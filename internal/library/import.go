@@ -231,7 +231,7 @@ func (im *importing) keepFiles(ctx context.Context, tx *store.Tx, taken layout) 
 		if err := taken.claim(name); err != nil {
 			return err
 		}
-		file.OriginHash = storable(cmp.Or(im.manifest.Generated[name], file.OriginHash))
+		file.OriginHash = store.Storable(cmp.Or(im.manifest.Generated[name], file.OriginHash))
 		if err := keepFile(ctx, tx, im.by, &file, name, im.files[name]); err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func (im *importing) readListedVersions(ctx context.Context) error {
 	maps.DeleteFunc(files, func(name string, _ []byte) bool { return load.IsCaseFile(name) })
 	for _, written := range wanted {
 		pieces := piecesOf(written.Text)
-		if checkCasePath(written.Path) != nil || len(pieces) != 1 || storable(written.Text) != written.Text {
+		if checkCasePath(written.Path) != nil || len(pieces) != 1 || store.Storable(written.Text) != written.Text {
 			return damaged(written.Path)
 		}
 		files[written.Path] = append(append(files[written.Path], "---\n"...), pieces[0].text...)
@@ -186,11 +186,11 @@ func (im *importing) match(all []*store.Case) []*store.Case {
 
 // newCase remembers what the case was generated from, unless another has that origin.
 func (in importedCase) newCase(origins map[string]bool) *store.Case {
-	c, origin := &store.Case{}, storable(in.exported.Origin)
+	c, origin := &store.Case{}, store.Storable(in.exported.Origin)
 	if origin == "" || origins[origin] {
 		return c
 	}
-	c.Origin, c.OriginHash, origins[origin] = origin, storable(in.exported.OriginHash), true
+	c.Origin, c.OriginHash, origins[origin] = origin, store.Storable(in.exported.OriginHash), true
 	if !in.exported.Edited && in.exported.SHA256 == in.Hash {
 		if c.OriginVersion = 1; in.approved != nil && in.approved.Hash != in.Hash {
 			c.OriginVersion = 2

@@ -52,8 +52,3 @@ func unreadable(name string, err error) error {
 func refusal(code, en, zh string, args ...any) *failure.Failure {
 	return failure.New(failure.Data, code, en, zh, args...)
 }
-
-// storable replaces what a database's text cannot hold.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\ufffd"), "\ufffd")
-}

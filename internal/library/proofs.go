@@ -31,7 +31,7 @@ type SeenFault struct {
 
 // Waive records under a person's name that a surviving fault does not matter.
 func (l *Library) Waive(ctx context.Context, by store.Actor, seen SeenFault, reason string) error {
-	if reason = strings.TrimSpace(storable(reason)); reason == "" {
+	if reason = strings.TrimSpace(store.Storable(reason)); reason == "" {
 		return refusal("no_reason", "a waiver needs a reason", "豁免必须给出理由")
 	}
 	return l.setWaiver(ctx, by, seen, &quality.Waiver{Reason: reason, By: by.Name, At: time.Now()})

@@ -76,8 +76,8 @@ func (l *Library) read(ctx context.Context, projectID int64, files contents) ([]
 // factsOf describes a loaded case whose own text this is.
 func factsOf(c *testcase.Case, path, text string) store.CaseFacts {
 	facts := store.CaseFacts{
-		Path: path, Name: storable(c.Name), Priority: c.Priority, Kind: "api", Generated: c.Generated, Scenario: storable(c.Scenario),
-		Skip: storable(c.Skip), Tags: labels(c.Tags), Hash: store.HashOf([]byte(text)),
+		Path: path, Name: store.Storable(c.Name), Priority: c.Priority, Kind: "api", Generated: c.Generated, Scenario: store.Storable(c.Scenario),
+		Skip: store.Storable(c.Skip), Tags: labels(c.Tags), Hash: store.HashOf([]byte(text)),
 	}
 	covers := slices.Clone(c.Covers)
 	for step := range testcase.Reached(c.AllSteps()) {
@@ -95,7 +95,7 @@ func factsOf(c *testcase.Case, path, text string) store.CaseFacts {
 func labels(words []string) []string {
 	once, seen := []string{}, map[string]bool{}
 	for _, word := range words {
-		if word = storable(word); !seen[word] {
+		if word = store.Storable(word); !seen[word] {
 			once, seen[word] = append(once, word), true
 		}
 	}

@@ -49,8 +49,8 @@ type Progress struct {
 	Case  *testcase.Case
 	Proof *quality.Proof
 	Skip  string
-	// Places comes with Proof, and says where each of the planned steps was written.
-	Places []testcase.Source
+	// Steps comes with Proof: the planned steps, by which its faults count.
+	Steps []record.Step
 }
 
 // Run proves a job's cases. Cancelling stop ends the steps, after which cleanup still runs; cancelling abort ends that too.
@@ -180,11 +180,7 @@ func (p *prover) conclude(s *subject) Progress {
 	if s.proof = s.judge(p.Host.Masker); s.proof == nil {
 		return Progress{}
 	}
-	progress := Progress{Case: s.c, Proof: s.proof}
-	for _, step := range s.planned.Steps {
-		progress.Places = append(progress.Places, step.Source)
-	}
-	return progress
+	return Progress{Case: s.c, Proof: s.proof, Steps: s.planned.Steps}
 }
 
 func (p *prover) tell(progress Progress) {

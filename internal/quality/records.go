@@ -162,11 +162,9 @@ func (v *version) worst() Result {
 		return Result{}
 	}
 	return slices.MinFunc(results, func(a, b Result) int {
-		return cmp.Or(a.rank()-b.rank(), a.Instance-b.Instance, cmp.Compare(a.Group, b.Group))
+		return cmp.Or(a.Status.Rank()-b.Status.Rank(), a.Instance-b.Instance, cmp.Compare(a.Group, b.Group))
 	})
 }
-
-func (r Result) rank() int { return slices.Index(record.WorstFirst, cmp.Or(r.Status, record.Skipped)) }
 
 // verdicts finds a case's proof by what the case does, so that renaming a weak case does not clear it.
 func verdicts(proofs []Proof) func(record.LeftOut) Verdict {

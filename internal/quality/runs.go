@@ -25,9 +25,7 @@ func CaseRuns(results *record.Results, diagnoses map[int]Diagnosis, someRows boo
 	}
 	for i := range runs {
 		run := &runs[i]
-		worst := slices.MinFunc(run.Instances, func(a, b *record.CaseResult) int {
-			return slices.Index(record.WorstFirst, a.Status) - slices.Index(record.WorstFirst, b.Status)
-		})
+		worst := slices.MinFunc(run.Instances, func(a, b *record.CaseResult) int { return a.Status.Rank() - b.Status.Rank() })
 		reached := slices.ContainsFunc(run.Instances, func(instance *record.CaseResult) bool { return instance.Attempt > 0 })
 		if diagnosis := diagnoses[worst.Instance]; reached && (!someRows || !worst.Status.IsPass()) {
 			run.Result = Result{Status: worst.Status, Instance: worst.Instance, Cause: diagnosis.Cause, Group: diagnosis.Group}

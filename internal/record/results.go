@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -99,6 +101,9 @@ func (c *Counts) counter(status Status) *int {
 
 // WorstFirst lists the statuses of an instance, from the one that most needs attention.
 var WorstFirst = []Status{Failed, Interrupted, Blocked, Cancelled, Skipped, PassedWithRecovery, Passed}
+
+// Rank is a status's place in WorstFirst. No status ranks as skipped: nothing was shown to work.
+func (s Status) Rank() int { return slices.Index(WorstFirst, cmp.Or(s, Skipped)) }
 
 // Worst is the status of a group of instances. Where there are none, nothing was shown to work.
 func (c Counts) Worst() Status {

@@ -65,11 +65,7 @@ func (p *page) caseLink(c *quality.Case) {
 	}
 }
 
-func worstFirst(a, b *record.CaseResult) int { return rank(a.Status) - rank(b.Status) }
-
-func rank(status record.Status) int {
-	return slices.Index(record.WorstFirst, cmp.Or(status, record.Skipped))
-}
+func worstFirst(a, b *record.CaseResult) int { return a.Status.Rank() - b.Status.Rank() }
 
 var worstStateFirst = []quality.State{quality.Failing, quality.Uncovered, quality.Unverified, quality.Verified, quality.Assured}
 
@@ -145,7 +141,7 @@ func (p *page) criterion(criterion quality.CriterionCoverage) {
 	if !criterion.Covered {
 		p.put(`<span class="muted">$</span>`, cmp.Or(criterion.Text, p.t("Its text is in generated.json.", "其内容见 generated.json。")))
 	}
-	slices.SortStableFunc(criterion.Cases, func(a, b *quality.Case) int { return rank(a.Result.Status) - rank(b.Result.Status) })
+	slices.SortStableFunc(criterion.Cases, func(a, b *quality.Case) int { return a.Result.Status.Rank() - b.Result.Status.Rank() })
 	for i, c := range first(criterion.Cases, linkedPerEntry) {
 		if i > 0 {
 			p.put("<br>")

@@ -97,9 +97,6 @@ func (t *Tx) PutTestedCases(ctx context.Context, run Run, tested []TestedCase) e
 // worstOfNamesakes makes one case of those that a file names alike, so that the pass of one cannot stand for the other.
 func worstOfNamesakes(tested []TestedCase) (distinct []TestedCase) {
 	index := map[CaseKey]int{}
-	rank := func(c TestedCase) int {
-		return slices.Index(record.WorstFirst, cmp.Or(c.Result.Status, record.Skipped))
-	}
 	for _, c := range tested {
 		at, known := index[KeyOf(&c.Case)]
 		if !known {
@@ -107,7 +104,7 @@ func worstOfNamesakes(tested []TestedCase) (distinct []TestedCase) {
 			continue
 		}
 		other := distinct[at]
-		if rank(other) <= rank(c) {
+		if other.Result.Status.Rank() <= c.Result.Status.Rank() {
 			c, other = other, c
 		}
 		c.Priority, c.Covers = min(c.Priority, other.Priority), slices.Concat(c.Covers, other.Covers)

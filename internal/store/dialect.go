@@ -18,3 +18,8 @@ func (d keepingText) AppendJSON(query, json []byte) []byte {
 func (d keepingText) AppendString(query []byte, text string) []byte {
 	return d.Dialect.AppendString(query, strings.ReplaceAll(text, "\x00", "\uFFFD"))
 }
+
+// Storable replaces what a database's text cannot hold, for a value that is compared with what is read back.
+func Storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+}
